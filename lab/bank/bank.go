@@ -1,0 +1,78 @@
+// Package bank is the outside world of lessons 2 to 5: what their activities
+// call, and the result that every batch returns. To take a solution to
+// production, implement Bank over your own service.
+package bank
+
+import (
+	"context"
+	"errors"
+)
+
+// Cents is an amount of money. It is never a float.
+type Cents int64
+
+// Account names one account. Accounts sort by ID.
+type Account struct {
+	ID             string `json:"id"`
+	UserID         string `json:"userId"`
+	AccountGroupID string `json:"accountGroupId"`
+}
+
+// The bank's errors wrap one of these. Test for them with errors.Is.
+var (
+	// ErrRejected means that the account is frozen, closed or unknown. Asking
+	// again gets the same answer.
+	ErrRejected = errors.New("account rejected")
+
+	// ErrUnavailable means that the call timed out or the bank is down. It says
+	// nothing about the account, nor whether the call took effect.
+	ErrUnavailable = errors.New("bank unavailable")
+)
+
+// Credit is an order to pay interest into an account.
+type Credit struct {
+	// IdempotencyKey makes the order safe to repeat: the bank acknowledges a key
+	// that it has seen before, and pays nothing. An empty key is always paid.
+	IdempotencyKey string
+	Period         string // such as "2027-01"
+	AccountID      string
+	Amount         Cents
+}
+
+// Bank is what a batch needs. It is safe for concurrent use, and every call
+// returns when its context is done.
+type Bank interface {
+	// ListAccounts returns up to limit open accounts whose IDs come after
+	// afterID, in order. An empty afterID starts at the first.
+	ListAccounts(ctx context.Context, afterID string, limit int) ([]Account, error)
+
+	// InterestDue works out an account's interest for a period. It is the slow call.
+	InterestDue(ctx context.Context, period, accountID string) (Cents, error)
+
+	// Credit pays interest.
+	Credit(ctx context.Context, credit Credit) error
+
+	// RecordFailure files an account for somebody to look at. Filing it again
+	// for the same period changes nothing.
+	RecordFailure(ctx context.Context, period string, failure Failure) error
+}
+
+// CreditKey is the idempotency key of an account's interest for a period. It
+// names the payment and not the attempt, so every retry and rerun shares it.
+func CreditKey(period, accountID string) string {
+	return "interest/" + period + "/" + accountID
+}
+
+// Accrue works out one account's interest and credits it. However often it is
+// called for a period and an account, the account is paid once.
+func Accrue(ctx context.Context, b Bank, period, accountID string) (Cents, error) {
+	interest, err := b.InterestDue(ctx, period, accountID)
+	if err != nil {
+		return 0, err
+	}
+	credit := Credit{IdempotencyKey: CreditKey(period, accountID), Period: period, AccountID: accountID, Amount: interest}
+	if err := b.Credit(ctx, credit); err != nil {
+		return 0, err
+	}
+	return interest, nil
+}

@@ -1,0 +1,66 @@
+package bank
+
+import (
+	"slices"
+	"strings"
+)
+
+// MaxNamedFailures is how many failures a Result names. The bank has them all
+// (see Bank.RecordFailure), so a result stays small even if every account fails.
+const MaxNamedFailures = 20
+
+const maxReasonBytes = 200
+
+// Failure is an account that could not be credited.
+type Failure struct {
+	AccountID string
+	Reason    string
+}
+
+// Result accounts for every item of a batch. Its methods are not safe for
+// concurrent use, and never change a copy that was taken earlier.
+type Result struct {
+	Credited        int
+	AlreadyCredited int `json:",omitempty"` // by an earlier batch; only lesson 2 can tell
+	Failed          int
+	Interest        Cents     // the sum paid to the Credited accounts
+	Failures        []Failure `json:",omitempty"` // the first MaxNamedFailures
+}
+
+// AddCredit counts an account that was credited.
+func (r *Result) AddCredit(interest Cents) {
+	r.Credited++
+	r.Interest += interest
+}
+
+// AddFailure counts an account that failed, and names it if there is room.
+func (r *Result) AddFailure(failure Failure) {
+	r.Failed++
+	r.name(failure)
+}
+
+// Merge adds another result to this one.
+func (r *Result) Merge(other Result) {
+	r.Credited += other.Credited
+	r.AlreadyCredited += other.AlreadyCredited
+	r.Failed += other.Failed
+	r.Interest += other.Interest
+	for _, failure := range other.Failures {
+		r.name(failure)
+	}
+}
+
+// Total is the number of accounts that the result covers.
+func (r *Result) Total() int {
+	return r.Credited + r.AlreadyCredited + r.Failed
+}
+
+func (r *Result) name(failure Failure) {
+	if len(r.Failures) >= MaxNamedFailures {
+		return
+	}
+	if len(failure.Reason) > maxReasonBytes {
+		failure.Reason = strings.ToValidUTF8(failure.Reason[:maxReasonBytes], "")
+	}
+	r.Failures = append(slices.Clip(r.Failures), failure)
+}

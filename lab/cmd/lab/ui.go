@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"temporallab/lab/server"
+)
+
+// columns is the width that all output fits.
+const columns = 80
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// newTable returns a plain table that Render writes to w.
+func newTable(w io.Writer) table.Writer {
+	t := table.NewWriter()
+	t.SetOutputMirror(w)
+	t.Style().Options = table.OptionsNoBordersAndSeparators
+	t.Style().Box.PaddingLeft, t.Style().Box.PaddingRight = "", "  "
+	t.SuppressTrailingSpaces()
+	return t
+}
+
+// newBar returns a progress bar on standard error, which shows only on a
+// terminal and is erased when finished. A total of -1 makes it a spinner.
+func newBar(total int, description string) *progressbar.ProgressBar {
+	return progressbar.NewOptions(total,
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetVisibility(isTerminal(os.Stderr)),
+		progressbar.OptionSetDescription(description),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(50*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+	)
+}
+
+// findServer is server.Find, with the built-in server's first build shown.
+func findServer(ctx context.Context) (server.Program, error) {
+	var bar *progressbar.ProgressBar
+	stage := ""
+	program, err := server.Find(ctx, func(p server.Progress) {
+		if p.Stage != stage {
+			stage = p.Stage
+			fmt.Fprintln(os.Stderr, "Building the Temporal server, once:", stage)
+		}
+		if p.Total > 0 {
+			if bar == nil {
+				bar = newBar(p.Total, "packages")
+			}
+			_ = bar.Set(p.Done)
+		}
+	})
+	if bar != nil {
+		_ = bar.Finish()
+	}
+	return program, err
+}

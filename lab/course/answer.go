@@ -1,0 +1,66 @@
+package course
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Answer is a set of the learner's files: every .go file of a lesson's package
+// that is not a test, by name, with LF line endings.
+type Answer map[string]string
+
+// Solution returns the finished files.
+func (l Lesson) Solution() (Answer, error) { return readAnswer(l.SolutionDir()) }
+
+// Stubs returns the files as a fresh clone has them.
+func (l Lesson) Stubs() (Answer, error) { return readAnswer(l.testdata("stubs")) }
+
+// Learner returns the files as the learner has them now.
+func (l Lesson) Learner() (Answer, error) { return readAnswer(l.Dir()) }
+
+// AlternativeNames lists the right answers of another design.
+func (l Lesson) AlternativeNames() ([]string, error) { return glob(l.testdata("alternatives"), "*") }
+
+// Alternative returns one of them. Its folder holds only the files that differ
+// from the solution's.
+func (l Lesson) Alternative(name string) (Answer, error) {
+	answer, err := l.Solution()
+	if err != nil {
+		return nil, err
+	}
+	changed, err := readAnswer(filepath.Join(l.testdata("alternatives"), name))
+	maps.Copy(answer, changed)
+	return answer, err
+}
+
+func (l Lesson) testdata(folder string) string {
+	return filepath.Join(l.SolutionDir(), "testdata", folder)
+}
+
+func readAnswer(dir string) (Answer, error) {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, fmt.Errorf("read a lesson's files: %w", err)
+	}
+	answer := Answer{}
+	for _, file := range files {
+		name := file.Name()
+		// Go ignores names that start with . or _, and editors keep their locks in them.
+		if file.IsDir() || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.ContainsAny(name[:1], "._") {
+			continue
+		}
+		if answer[name], err = readText(filepath.Join(dir, name)); err != nil {
+			return nil, err
+		}
+	}
+	return answer, nil
+}
+
+// readText reads a file the same whether or not git checked it out with CRLF.
+func readText(path string) (string, error) {
+	text, err := os.ReadFile(path)
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+}

@@ -1,0 +1,61 @@
+// Package host is the plumbing of each lesson's cmd/worker: flags, the
+// connection to Temporal, and the simulated world.
+package host
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"log/slog"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
+	"go.temporal.io/sdk/worker"
+
+	"temporallab/lab/sim"
+)
+
+// Run runs a worker until Ctrl-C. It finds Temporal as the temporal CLI does,
+// from TEMPORAL_ADDRESS and its kin or a profile, and by default on localhost.
+func Run(taskQueue string, options worker.Options, register func(worker.Registry, sim.World)) {
+	flag.StringVar(&taskQueue, "task-queue", taskQueue, "the task queue to poll")
+	bankAddress := flag.String("bank", "", "`address` of a simulated bank (default: that of lab serve, else a private one)")
+	flag.Parse()
+	if err := run(taskQueue, *bankAddress, options, register); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(taskQueue, bankAddress string, options worker.Options, register func(worker.Registry, sim.World)) error {
+	world, err := findWorld(bankAddress)
+	if err != nil {
+		return err
+	}
+	clientOptions, err := envconfig.LoadDefaultClientOptions()
+	if err != nil {
+		return fmt.Errorf("read Temporal's connection settings: %w", err)
+	}
+	clientOptions.Logger = slog.Default()
+	c, err := client.Dial(clientOptions)
+	if err != nil {
+		return fmt.Errorf("no Temporal server answers; `go tool lab serve` starts one: %w", err)
+	}
+	defer c.Close()
+
+	w := worker.New(c, taskQueue, options)
+	register(w, world)
+	return w.Run(worker.InterruptCh())
+}
+
+func findWorld(address string) (sim.World, error) {
+	if address != "" {
+		return sim.Dial(address)
+	}
+	if world, err := sim.Dial(fmt.Sprint("127.0.0.1:", sim.DefaultPort)); err == nil {
+		return world, nil
+	}
+	slog.Info("lab serve is not running, so this worker has a bank of its own, which ends with it")
+	config := sim.Config{Accounts: 10_000, Latency: 900 * time.Millisecond, Spread: true}
+	return sim.World{Bank: sim.NewBank(config), Payments: &sim.Payments{}}, nil
+}

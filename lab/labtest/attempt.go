@@ -1,0 +1,197 @@
+package labtest
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"testing/synctest"
+	"time"
+
+	commonpb "go.temporal.io/api/common/v1"
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/interceptor"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/worker"
+
+	"temporallab/lab/sim"
+)
+
+// Attempt is one attempt of an activity, running by itself in the SDK's
+// TestActivityEnvironment. It is for InMemory steps. Each method that acts on
+// it returns once the learner's code has done all that it can in no time.
+type Attempt struct {
+	step    *Step
+	restart func(number int32, details *commonpb.Payloads) *Attempt
+	number  int32
+	cancel  context.CancelFunc
+	stop    chan struct{}
+	ended   chan struct{}
+	value   converter.EncodedValue
+	err     error
+
+	mu         sync.Mutex
+	crashed    bool
+	details    *commonpb.Payloads // the last heartbeat's, or the previous attempt's
+	heartbeats []Heartbeat
+}
+
+// Heartbeat is a call to RecordHeartbeat, before the SDK throttles it.
+type Heartbeat struct {
+	At      time.Time
+	Details string // as JSON
+}
+
+// StartActivity starts the first attempt of an activity that the learner's
+// Register gives a worker. name is the activity's function or method name.
+func (s *Step) StartActivity(world sim.World, name string, args ...any) *Attempt {
+	var start func(int32, *commonpb.Payloads) *Attempt
+	start = func(number int32, details *commonpb.Payloads) *Attempt {
+		ctx, cancel := context.WithCancel(context.Background())
+		a := &Attempt{step: s, restart: start, number: number, details: details, cancel: cancel,
+			stop: make(chan struct{}), ended: make(chan struct{})}
+
+		env := s.suite().NewTestActivityEnvironment()
+		env.SetWorkerOptions(worker.Options{
+			BackgroundActivityContext: ctx,
+			Interceptors:              []interceptor.WorkerInterceptor{s.probe, &heartbeatTap{attempt: a, previous: details}},
+		})
+		env.SetWorkerStopChannel(a.stop)
+		lesson.Register(registry{ActivityRegistry: env, WorkflowRegistry: worker.NewWorkflowReplayer()}, world)
+		go func() {
+			defer close(a.ended)
+			defer s.recoverPanic()
+			a.value, a.err = env.ExecuteActivity(name, args...)
+		}()
+		synctest.Wait()
+		return a
+	}
+	return start(1, nil)
+}
+
+// registry makes a worker.Registry out of something that takes only half.
+type registry struct {
+	worker.ActivityRegistry
+	worker.WorkflowRegistry
+	worker.NexusServiceRegistry
+}
+
+// Ended reports whether the activity has returned.
+func (a *Attempt) Ended() bool {
+	select {
+	case <-a.ended:
+		return true
+	default:
+		return false
+	}
+}
+
+// Wait lets simulated time pass until the activity returns, and decodes its
+// result into the pointer, which may be nil.
+func (a *Attempt) Wait(result any) error {
+	// Just short of the deadline that testsuite gives every attempt.
+	const hung = 9 * time.Minute
+	select {
+	case <-a.ended:
+	case <-time.After(hung):
+		a.step.Failf("The activity hangs: after %v of simulated time it has not returned.\n\n%s", hung, learnerPlacesNow())
+	}
+	if a.err != nil || result == nil {
+		return a.err
+	}
+	return a.value.Get(result)
+}
+
+// Cancel cancels the activity's context, as the SDK does when the workflow is
+// cancelled or the attempt has timed out.
+func (a *Attempt) Cancel() {
+	a.cancel()
+	synctest.Wait()
+}
+
+// StopWorker closes the channel of activity.GetWorkerStopChannel.
+func (a *Attempt) StopWorker() {
+	close(a.stop)
+	synctest.Wait()
+}
+
+// Crash ends the attempt as its worker's death would: no later heartbeat counts.
+func (a *Attempt) Crash() {
+	a.mu.Lock()
+	a.crashed = true
+	a.mu.Unlock()
+	a.Cancel()
+}
+
+// Retry starts the next attempt, with the details of the last heartbeat.
+func (a *Attempt) Retry() *Attempt {
+	a.mu.Lock()
+	details := a.details
+	a.mu.Unlock()
+	return a.restart(a.number+1, details)
+}
+
+// Heartbeats returns the attempt's heartbeats so far. One that was recorded on
+// a cancelled context is left out, since the SDK cannot be relied on to send it.
+func (a *Attempt) Heartbeats() []Heartbeat {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.Clone(a.heartbeats)
+}
+
+// heartbeatTap stands between an attempt and the SDK, because testsuite's own
+// heartbeat listener sees only what is left after throttling.
+type heartbeatTap struct {
+	interceptor.WorkerInterceptorBase
+	attempt  *Attempt
+	previous *commonpb.Payloads
+}
+
+func (h *heartbeatTap) InterceptActivity(_ context.Context, next interceptor.ActivityInboundInterceptor) interceptor.ActivityInboundInterceptor {
+	return &tapInbound{ActivityInboundInterceptorBase: interceptor.ActivityInboundInterceptorBase{Next: next}, tap: h}
+}
+
+type tapInbound struct {
+	interceptor.ActivityInboundInterceptorBase
+	tap *heartbeatTap
+}
+
+func (t *tapInbound) Init(next interceptor.ActivityOutboundInterceptor) error {
+	return t.Next.Init(&tapOutbound{ActivityOutboundInterceptorBase: interceptor.ActivityOutboundInterceptorBase{Next: next}, tap: t.tap})
+}
+
+type tapOutbound struct {
+	interceptor.ActivityOutboundInterceptorBase
+	tap *heartbeatTap
+}
+
+func (t *tapOutbound) GetInfo(ctx context.Context) activity.Info {
+	info := t.Next.GetInfo(ctx)
+	info.Attempt, info.HeartbeatTimeout = t.tap.attempt.number, time.Minute
+	return info
+}
+
+func (t *tapOutbound) RecordHeartbeat(ctx context.Context, details ...any) {
+	payloads, err := converter.GetDefaultDataConverter().ToPayloads(details...)
+	if err != nil {
+		panic(err) // as the SDK does
+	}
+	a := t.tap.attempt
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if ctx.Err() == nil && !a.crashed {
+		a.details = payloads
+		text := strings.Join(converter.GetDefaultDataConverter().ToStrings(payloads), ",")
+		a.heartbeats = append(a.heartbeats, Heartbeat{At: time.Now(), Details: text})
+	}
+}
+
+func (t *tapOutbound) HasHeartbeatDetails(context.Context) bool { return t.tap.previous != nil }
+
+func (t *tapOutbound) GetHeartbeatDetails(_ context.Context, details ...any) error {
+	if t.tap.previous == nil {
+		return temporal.ErrNoData
+	}
+	return converter.GetDefaultDataConverter().FromPayloads(t.tap.previous, details...)
+}

@@ -1,0 +1,100 @@
+package labtest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"temporallab/lab/child"
+	"temporallab/lab/workspace"
+)
+
+// CheckDeterminism is a whole step: it runs Temporal's workflowcheck over the
+// lesson's package, which finds what no run is sure to show.
+func CheckDeterminism(t *testing.T, title, edit string) {
+	runStep(t, title, edit, func(s *Step) {
+		s.excused.Store(true) // its first run builds it
+		findings, err := workflowcheck()
+		if err != nil {
+			s.Failf("workflowcheck could not run, and your code is not to blame for this:\n\n%s\n\n"+
+				"Run `go tool lab setup`, which needs the Go module proxy once.", plainly(err.Error()))
+		}
+		if len(findings) > 0 {
+			const shown = 3
+			s.Failf("workflowcheck found workflow code that can act differently on replay:\n\n%s\n\n"+
+				"Tests pass with it, and then a production workflow is stuck after a worker's restart. Use "+
+				"workflow.Now, workflow.Sleep, workflow.Go, workflow.SideEffect and workflow.GetLogger, and sort "+
+				"a map's keys with workflow.DeterministicKeys.", strings.Join(findings[:min(len(findings), shown)], "\n"))
+		}
+	})
+}
+
+func workflowcheck() ([]string, error) {
+	root, err := workspace.Root()
+	if err != nil {
+		return nil, err
+	}
+	// As a vet tool it reuses Go's cache, and takes a tenth of the time.
+	tool, err := goOutput(root, "tool", "-n", "workflowcheck")
+	if err != nil {
+		return nil, err
+	}
+	report, err := goOutput(".", "vet", "-json", "-vettool="+strings.TrimSpace(tool),
+		"-config="+filepath.Join(root, "workflowcheck.yaml"), "-show-pos", "-single-line", ".")
+	if err != nil {
+		return nil, err
+	}
+
+	var findings []string
+	for decoder := json.NewDecoder(strings.NewReader(report)); ; {
+		var packages map[string]map[string][]struct{ Posn, Message string }
+		if err := decoder.Decode(&packages); errors.Is(err, io.EOF) {
+			slices.Sort(findings)
+			return slices.Compact(findings), nil
+		} else if err != nil {
+			return nil, fmt.Errorf("read workflowcheck's report: %w", err)
+		}
+		for _, analyzers := range packages {
+			for _, finding := range analyzers["workflowcheck"] {
+				if !strings.Contains(finding.Posn, "_test.go:") {
+					findings = append(findings, describeFinding(finding.Message))
+				}
+			}
+		}
+	}
+}
+
+// ownReason matches a link in a finding's chain of calls that is in the lesson's
+// own files, whose positions have no folder.
+var ownReason = regexp.MustCompile(`reason: ([^>]+?) at ([^/\\: ]+\.go:\d+)`)
+
+// describeFinding keeps the last such link, which is the line to change.
+func describeFinding(message string) string {
+	links := ownReason.FindAllStringSubmatch(message, -1)
+	if links == nil {
+		return "  " + clip(message, width)
+	}
+	last := links[len(links)-1]
+	return "  " + last[2] + " " + strings.Replace(last[1], "non-deterministic function ", "", 1)
+}
+
+func goOutput(dir string, args ...string) (string, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	cmd.Env = append(os.Environ(), "GOFLAGS=") // no -race or -cover meant for the tests
+	if err := child.Run(context.Background(), cmd); err != nil {
+		return "", fmt.Errorf("go %s: %w: %s", args[0], err, &stderr)
+	}
+	return stdout.String(), nil
+}

@@ -1,0 +1,50 @@
+package labtest
+
+import (
+	"os"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/interceptor"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/history"
+	"temporallab/lab/sim"
+)
+
+// TryReplay runs the learner's workflow code against a history with the SDK's
+// replayer, as a worker does when it picks up a workflow that it has not cached.
+func (s *Step) TryReplay(run history.Run) error {
+	defer s.waitFor("a replay")()
+	// A probe of its own, so that a replay adds nothing to Commands.
+	replayer, err := worker.NewWorkflowReplayerWithOptions(worker.WorkflowReplayerOptions{
+		Interceptors:             []interceptor.WorkerInterceptor{newProbe(s.handle)},
+		DisableDeadlockDetection: true, // the step's own patience covers it
+	})
+	s.Must(err)
+	lesson.Register(registry{WorkflowRegistry: replayer, ActivityRegistry: s.suite().NewTestActivityEnvironment()}, sim.World{})
+	return replayer.ReplayWorkflowHistoryWithOptions(logger(), run.History, worker.ReplayWorkflowHistoryOptions{
+		OriginalExecution: workflow.Execution{ID: run.WorkflowID, RunID: run.RunID},
+	})
+}
+
+// CheckReplay ends the step unless every one of the histories replays.
+func (s *Step) CheckReplay(runs ...history.Run) {
+	for _, run := range runs {
+		if err := s.TryReplay(run); err != nil {
+			s.Failf("The history of %s does not replay. %s\n\nWorkflow code must decide the same way each time: "+
+				"no map order, clock, random number or global variable. The SDK said:\n\n%s",
+				run.WorkflowID, translate(err.Error()), clip(plainly(err.Error()), 2*width))
+		}
+	}
+}
+
+// ReadHistory reads a recorded history from a JSON file.
+func (s *Step) ReadHistory(path string) history.Run {
+	file, err := os.Open(path)
+	s.Must(err)
+	defer func() { _ = file.Close() }()
+	events, err := client.HistoryFromJSON(file, client.HistoryJSONOptions{})
+	s.Must(err)
+	return history.Run{WorkflowID: path, History: events}
+}

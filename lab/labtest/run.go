@@ -1,0 +1,175 @@
+package labtest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	commonpb "go.temporal.io/api/common/v1"
+	"go.temporal.io/api/temporalproto"
+	workflowpb "go.temporal.io/api/workflow/v1"
+	"go.temporal.io/sdk/client"
+
+	"temporallab/lab/history"
+)
+
+// Run is a workflow that a step started on the server.
+type Run struct {
+	ID string
+
+	server     *Server
+	firstRunID string
+	ended      chan struct{}
+	err        error
+}
+
+// Start starts a workflow on the lesson's task queue.
+func (srv *Server) Start(workflow any, args ...any) *Run {
+	return srv.StartWith(client.StartWorkflowOptions{}, workflow, args...)
+}
+
+// StartWith is Start with options. It fills in the ID and the task queue.
+func (srv *Server) StartWith(options client.StartWorkflowOptions, workflow any, args ...any) *Run {
+	srv.mu.Lock()
+	options.ID = cmp.Or(options.ID, fmt.Sprint("workflow-", len(srv.runs)+1))
+	switch {
+	case options.WorkflowTaskTimeout != 0:
+	case srv.spawned:
+		// Only this timeout frees a workflow task that a dead worker holds.
+		options.WorkflowTaskTimeout = time.Second
+	case debugging:
+		options.WorkflowTaskTimeout = 2 * time.Minute // the most that the server allows
+	}
+	srv.mu.Unlock()
+	options.TaskQueue = lesson.TaskQueue
+
+	started, err := srv.Client.ExecuteWorkflow(srv.Context, options, workflow, args...)
+	srv.step.Must(err)
+	run := &Run{ID: started.GetID(), server: srv, firstRunID: started.GetRunID(), ended: make(chan struct{})}
+	go func() {
+		defer close(run.ended)
+		run.err = started.Get(srv.Context, nil)
+	}()
+	srv.mu.Lock()
+	defer srv.mu.Unlock()
+	srv.runs = append(srv.runs, run)
+	return run
+}
+
+func (srv *Server) latestRun() *Run {
+	srv.mu.Lock()
+	defer srv.mu.Unlock()
+	if len(srv.runs) == 0 {
+		return nil
+	}
+	return srv.runs[len(srv.runs)-1]
+}
+
+func (r *Run) hasEnded() bool {
+	select {
+	case <-r.ended:
+		return true
+	default:
+		return false
+	}
+}
+
+// Wait waits for the workflow's last run to end, and decodes its result into
+// the pointer, which may be nil.
+func (r *Run) Wait(result any) error {
+	defer r.server.step.waitFor("the workflow to end")()
+	<-r.ended
+	if r.err != nil || result == nil {
+		return r.err
+	}
+	return r.server.Client.GetWorkflow(r.server.Context, r.ID, r.firstRunID).Get(r.server.Context, result)
+}
+
+// Histories returns the real histories as they stand: the first run's, then
+// those of its children and continued runs.
+func (r *Run) Histories() []history.Run {
+	runs, err := history.Fetch(r.server.Context, r.server.Client, r.ID, r.firstRunID)
+	r.server.step.Must(err)
+	return runs
+}
+
+// PendingActivities returns the activities that the latest run is waiting for.
+func (r *Run) PendingActivities() []*workflowpb.PendingActivityInfo {
+	description, err := r.server.Client.DescribeWorkflowExecution(r.server.Context, r.ID, "")
+	r.server.step.Must(err)
+	return description.GetPendingActivities()
+}
+
+// AwaitHeartbeat returns once the server holds a heartbeat that was recorded
+// after the call, so its details cover everything that was done before.
+func (r *Run) AwaitHeartbeat() *commonpb.Payloads {
+	// The next to arrive may have been on its way already, and the one after it
+	// may have been waiting in the SDK's throttle.
+	const fresh = 3
+	var latest *workflowpb.PendingActivityInfo
+	arrivals := -1
+	r.server.Await("a heartbeat to reach the server", func() bool {
+		for _, pending := range r.PendingActivities() {
+			if latest == nil || !pending.GetLastHeartbeatTime().AsTime().Equal(latest.GetLastHeartbeatTime().AsTime()) {
+				latest = pending
+				arrivals++
+			}
+		}
+		return arrivals >= fresh
+	})
+	return latest.GetHeartbeatDetails()
+}
+
+// evidence is the end of the latest workflow's history, for a failure.
+func (srv *Server) evidence() string {
+	run := srv.latestRun()
+	if run == nil {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(srv.Context, 2*time.Second)
+	defer cancel()
+	latest, err := history.FetchRun(ctx, srv.Client, run.ID, "")
+	if err != nil {
+		return fmt.Sprint("The history could not be read: ", err)
+	}
+
+	var lines []string
+	for _, line := range latest.Timeline() {
+		if routine := strings.HasPrefix(line.Type, "WorkflowTask") && line.Detail == ""; !routine {
+			lines = append(lines, " "+clip(line.String(), width-1))
+		}
+	}
+	const shown = 6
+	lines = lines[max(len(lines)-shown, 0):]
+	if description, err := srv.Client.DescribeWorkflowExecution(ctx, run.ID, ""); err == nil {
+		for _, pending := range description.GetPendingActivities() {
+			if failure := pending.GetLastFailure().GetMessage(); failure != "" {
+				lines = append(lines, fmt.Sprintf("%s is on attempt %d, after: %s",
+					pending.GetActivityType().GetName(), pending.GetAttempt(), cmp.Or(translate(failure), plainly(failure))))
+				break
+			}
+		}
+	}
+	return fmt.Sprintf("The history ends so (workflow tasks left out):\n%s\n%s", strings.Join(lines, "\n"), srv.save(latest))
+}
+
+// save writes a history in the format that Temporal's UI imports.
+func (srv *Server) save(run history.Run) string {
+	text, err := temporalproto.CustomJSONMarshalOptions{Indent: "  "}.Marshal(run.History)
+	if err != nil {
+		return fmt.Sprint("It could not be saved: ", err)
+	}
+	file, err := os.CreateTemp("", fmt.Sprintf("step%02d-*.json", srv.step.heading.Number))
+	if err == nil {
+		_, err = file.Write(text)
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
+		return fmt.Sprint("It could not be saved: ", err)
+	}
+	return "  All of it: go tool lab history " + file.Name()
+}

@@ -1,0 +1,208 @@
+package labtest
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"temporallab/lab/sim"
+)
+
+// patience is how long a step may go without progress: an account settled, or
+// something that the step waited for. It is not a limit on the whole step, so
+// a slow machine does not trip it.
+const patience = 7 * time.Second
+
+// Step is the running step. It is a require.TestingT, so testify's assertions
+// take it in place of t. Its methods may be called from any goroutine.
+type Step struct {
+	t       *testing.T
+	heading heading
+	probe   *probe
+	failure chan string // takes the first; made outside any synctest bubble
+	ticks   atomic.Int64
+	excused atomic.Bool // the step is waiting for the kit, not for the learner's code
+	before  goleak.Option
+
+	mu         sync.Mutex
+	over       bool
+	banks      []*sim.Bank
+	cleanups   []func()
+	waitingFor string
+	evidence   func() string // what a server step adds to its failure
+	hooks      activityHooks
+	continues  continueCount
+}
+
+// verdicts are the steps that have run so far, by number. Steps run one at a time.
+var verdicts = map[int]bool{}
+
+// runStep runs body on a goroutine of its own, so that the step can be
+// failed, and left behind, wherever the learner's code has got stuck.
+func runStep(t *testing.T, title, edit string, body func(*Step)) {
+	for number, passed := range verdicts {
+		if !passed && os.Getenv("LAB_ALL") == "" {
+			t.Skipf("step %d comes first", number)
+		}
+	}
+	s := &Step{t: t, heading: newHeading(t.Name(), title, edit), failure: make(chan string, 1), before: goleak.IgnoreCurrent()}
+	s.probe = newProbe(s.handle)
+	announce(s.heading)
+
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer s.recoverPanic()
+		body(s)
+	}()
+	failure := s.await(done)
+	if failure == "" && t.Failed() {
+		failure = "The race detector's report is above: two goroutines used the same memory with no lock " +
+			"between them.\n\nTotals that are updated like this come out wrong now and then, and only under load."
+	}
+
+	s.mu.Lock()
+	s.over = true
+	evidence, cleanups := s.evidence, s.cleanups
+	s.mu.Unlock()
+	if failure != "" && evidence != nil {
+		failure += "\n\n" + evidence()
+	}
+	for _, cleanup := range slices.Backward(cleanups) {
+		cleanup()
+	}
+	verdicts[s.heading.Number] = failure == ""
+	if failure != "" {
+		_, _ = fmt.Fprint(t.Output(), s.heading.frame(failure))
+		t.FailNow()
+	}
+}
+
+// await returns the step's failure, or "" if it passed.
+func (s *Step) await(done <-chan struct{}) string {
+	// Counting ticks, rather than reading the clock, forgives a laptop's sleep.
+	const tick = 100 * time.Millisecond
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	var quiet time.Duration
+	var seen int64
+	for {
+		select {
+		case failure := <-s.failure:
+			return failure
+		case <-done:
+			s.fail("")
+			return <-s.failure
+		case <-ticker.C:
+			quiet += tick
+			if now := s.progress(); now != seen || s.excused.Load() || debugging {
+				seen, quiet = now, 0
+			}
+			if quiet >= patience {
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				return explainStall(s.waitingFor)
+			}
+		}
+	}
+}
+
+func (s *Step) progress() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	progress := s.ticks.Load()
+	for _, b := range s.banks {
+		progress += int64(b.Settled())
+	}
+	return progress
+}
+
+func (s *Step) recoverPanic() {
+	if value := recover(); value != nil {
+		s.fail(explainPanic(fmt.Sprint(value), string(debug.Stack())))
+	}
+}
+
+// fail records the verdict, unless there is one already. An empty one is a pass.
+func (s *Step) fail(failure string) {
+	select {
+	case s.failure <- failure:
+	default:
+	}
+}
+
+// stopIfOver ends a loop of the kit's that a failed step has left behind.
+func (s *Step) stopIfOver() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.over {
+		runtime.Goexit()
+	}
+}
+
+func (s *Step) cleanup(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cleanups = append(s.cleanups, f)
+}
+
+// Failf ends the step. Say what happened, then, after a blank line, why it
+// matters. Paragraphs are wrapped; lines that start with a space are not.
+func (s *Step) Failf(format string, args ...any) {
+	s.fail(fmt.Sprintf(format, args...))
+	runtime.Goexit()
+}
+
+// Must ends the step if err is not nil, and explains the SDK's errors.
+func (s *Step) Must(err error) {
+	if err != nil {
+		s.Failf("%s", explainError(err))
+	}
+}
+
+// Errorf ends the step with the failure of a testify assertion.
+func (s *Step) Errorf(format string, args ...any) {
+	s.Failf("%s", explainAssertion(fmt.Sprintf(format, args...)))
+}
+
+// FailNow completes require.TestingT.
+func (s *Step) FailNow() { s.Failf("An assertion failed.") }
+
+// Logf reports what the step measured. go test shows it under -v.
+func (s *Step) Logf(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.over {
+		_, _ = fmt.Fprintln(s.t.Output(), wrap(fmt.Sprintf(format, args...)))
+	}
+}
+
+// NewBank returns a simulated bank. Its ledger's growth counts as progress.
+func (s *Step) NewBank(config sim.Config) *sim.Bank {
+	b := sim.NewBank(config)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.banks = append(s.banks, b)
+	return b
+}
+
+// CheckNoLeaks ends the step if a goroutine that the learner's code started
+// during the step is still there.
+func (s *Step) CheckNoLeaks() {
+	err := goleak.Find(s.before)
+	if err == nil {
+		return
+	}
+	if places := learnerPlaces(err.Error()); places != "" {
+		s.Failf("The activity has returned, but goleak found goroutines of yours still there:\n\n%s\n\n"+
+			"Each attempt would leave more behind, with the memory that they hold, until the worker dies.", places)
+	}
+}

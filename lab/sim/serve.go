@@ -1,0 +1,134 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/rpc"
+	"slices"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/shop"
+)
+
+// DefaultPort is where `lab serve` keeps the world, and where a worker looks for it.
+const DefaultPort = 7234
+
+// Request is a call to the world from another process. It is exported for net/rpc.
+type Request struct {
+	Method, Period, AccountID string
+	Text                      string // a product, or a failure's reason
+	Number                    int64  // a limit, or a balance
+	Credit                    *bank.Credit
+	Charge                    *shop.Charge
+}
+
+// Reply is the answer to a Request. It is exported for net/rpc.
+type Reply struct {
+	Cents    bank.Cents
+	Rate     bank.BasisPoints
+	Profile  bank.Profile
+	Accounts []bank.Account
+	Products []string
+	ChargeID string
+	Error    string
+	Cause    int // an index into causes
+}
+
+// causes are the errors that keep their identity across the wire. Any other
+// arrives as the first.
+var causes = []error{bank.ErrUnavailable, bank.ErrRejected, shop.ErrDeclined, shop.ErrUnavailable}
+
+// Serve offers the world to workers in other processes, so that the ledger
+// outlives them. It listens on loopback, on a free port if port is 0, until
+// the listener is closed.
+func Serve(world World, port int) (net.Listener, error) {
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return nil, fmt.Errorf("serve the simulated bank: %w", err)
+	}
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go serveConn(world, conn)
+		}
+	}()
+	return listener, nil
+}
+
+func serveConn(world World, conn net.Conn) {
+	ctx, hangUp := context.WithCancel(context.Background())
+	defer hangUp()
+	server := rpc.NewServer()
+	if err := server.RegisterName("World", &session{ctx: ctx, world: world}); err != nil {
+		panic(err) // session's method has the wrong shape
+	}
+	server.ServeConn(watchedConn{conn, hangUp})
+}
+
+// watchedConn reports the end of a connection, so that a dead worker's calls
+// stop waiting and no longer count as in flight.
+type watchedConn struct {
+	net.Conn
+	hangUp func()
+}
+
+func (c watchedConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if err != nil {
+		c.hangUp()
+	}
+	return n, err
+}
+
+type session struct {
+	ctx   context.Context
+	world World
+}
+
+func (s *session) Call(request Request, reply *Reply) error {
+	if err := s.dispatch(request, reply); err != nil {
+		cause := slices.IndexFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
+		*reply = Reply{Error: err.Error(), Cause: max(cause, 0)}
+	}
+	return nil
+}
+
+func (s *session) dispatch(q Request, r *Reply) (err error) {
+	ctx, b := s.ctx, s.world.Bank
+	switch q.Method {
+	case "Charge":
+		r.ChargeID, err = s.world.Payments.Charge(ctx, *q.Charge)
+	case "ListAccounts":
+		r.Accounts, err = b.ListAccounts(ctx, q.AccountID, int(q.Number))
+	case "InterestDue":
+		r.Cents, err = b.InterestDue(ctx, q.Period, q.AccountID)
+	case "Credit":
+		err = b.Credit(ctx, *q.Credit)
+	case "RecordFailure":
+		err = b.RecordFailure(ctx, q.Period, bank.Failure{AccountID: q.AccountID, Reason: q.Text})
+	case "LoadProfile":
+		r.Profile, err = b.LoadProfile(ctx, q.Period, q.AccountID)
+	case "Balance":
+		r.Cents, err = b.Balance(ctx, q.Period, q.AccountID)
+	case "Rate":
+		r.Rate, err = b.Rate(ctx, q.Period, q.AccountID)
+	case "SendStatement":
+		err = b.SendStatement(ctx, q.Period, q.AccountID)
+	case "LinkedProducts":
+		r.Products, err = b.LinkedProducts(ctx, q.Period, q.AccountID)
+	case "ProductBalance":
+		r.Cents, err = b.ProductBalance(ctx, q.Period, q.AccountID, q.Text)
+	case "BonusRate":
+		r.Rate, err = b.BonusRate(ctx, q.Period, q.AccountID, bank.Cents(q.Number))
+	case "UpdateLinkedProducts":
+		err = b.UpdateLinkedProducts(ctx, q.Period, q.AccountID)
+	default:
+		err = fmt.Errorf("the simulation has no method %q", q.Method)
+	}
+	return err
+}

@@ -1,0 +1,45 @@
+// Package workspace finds the course's folders on this machine.
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// Module is the path of the root module. A lesson's module is Module/<folder>.
+const Module = "temporallab"
+
+// Root returns the folder that holds go.work. It asks the go command, so it is
+// right in a lesson, with GOWORK=off and in an assembled answer.
+var Root = sync.OnceValues(func() (string, error) {
+	var stderr bytes.Buffer
+	cmd := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", Module)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	root := strings.TrimSpace(string(out))
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "", errors.New("the go command is not on PATH")
+	case err == nil && root != "":
+		return root, nil
+	case strings.Contains(stderr.String(), "go.work") || strings.Contains(stderr.String(), "errors parsing"):
+		return "", fmt.Errorf("go cannot load the workspace: %s", strings.Join(strings.Fields(stderr.String()), " "))
+	default:
+		return "", errors.New("this folder is not inside Temporal Lab: change to your clone first")
+	}
+})
+
+// CacheDir returns the course's folder in the user's cache, without creating it.
+func CacheDir() (string, error) {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("find your cache folder: %w", err)
+	}
+	return filepath.Join(dir, "temporal-lab"), nil
+}

@@ -1,0 +1,44 @@
+package checkout
+
+import (
+	"context"
+
+	"temporallab/lab/shop"
+	"temporallab/lab/todo"
+)
+
+// NormalizePostalCode trims a postal code, drops its spaces and puts it in upper case.
+func NormalizePostalCode(ctx context.Context, postalCode string) (string, error) {
+	// An activity is an ordinary Go function. Nothing in it says local or regular.
+	//
+	// TODO (step 1): turn " sw1a 1aa " into "SW1A1AA".
+	return "", todo.NotWritten("NormalizePostalCode")
+}
+
+// Activities are the activities that need something from the worker.
+type Activities struct {
+	VATRates map[string]int // in percent, by country
+	Payments shop.Payments
+}
+
+// PriceCart adds up a cart and its VAT.
+func (a *Activities) PriceCart(ctx context.Context, cart shop.Cart) (shop.Price, error) {
+	// Temporal retries an activity's error, unless it is marked non-retryable.
+	//
+	// TODO (step 1): return the cart's net price, its VAT and their total. Take
+	// VAT on the whole cart at the rate in a.VATRates, rounded half up to a cent,
+	// in integers. For an unknown country or a quantity below 1, return
+	// temporal.NewNonRetryableApplicationError.
+	return shop.Price{}, todo.NotWritten("PriceCart")
+}
+
+// ChargeCard takes the money and returns the charge's ID.
+func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (string, error) {
+	// TODO (step 2): call a.Payments.Charge with the card and the amount.
+	//
+	// An attempt can take the money and then lose the reply, and is retried.
+	//
+	// TODO (step 6): give the charge an IdempotencyKey, and make shop.ErrDeclined
+	// non-retryable.
+	return "", todo.NotWritten("ChargeCard")
+}

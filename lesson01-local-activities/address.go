@@ -1,0 +1,22 @@
+package checkout
+
+import (
+	"time"
+
+	"go.temporal.io/sdk/workflow"
+)
+
+// AddressWorkflow returns a postal code, cleaned up.
+func AddressWorkflow(ctx workflow.Context, postalCode string) (string, error) {
+	// This workflow is in production, and testdata/address-before.json is a
+	// history that it wrote there.
+	//
+	// TODO (step 8): make new executions run NormalizePostalCode as a local
+	// activity. Keep this code for the old ones, behind workflow.GetVersion.
+	regularCtx := workflow.WithActivityOptions(ctx, workflow.ActivityOptions{StartToCloseTimeout: 10 * time.Second})
+	normalize := workflow.ExecuteActivity(regularCtx, NormalizePostalCode, postalCode)
+
+	var normalized string
+	err := normalize.Get(ctx, &normalized)
+	return normalized, err
+}

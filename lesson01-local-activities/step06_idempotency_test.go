@@ -1,0 +1,55 @@
+package checkout_test
+
+// Temporal runs an activity at least once, not exactly once. When a reply is
+// lost, nobody can tell whether the money moved, and the activity is retried.
+// Only an idempotency key, honoured by the provider, makes that safe.
+
+import (
+	"testing"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	checkout "temporallab/lesson01-local-activities"
+)
+
+func TestStep06_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
+	labtest.OnServer(t, "charge once", "activities.go", func(step *labtest.Step, server *labtest.Server) {
+		payments := &sim.Payments{}
+		server.StartWorker(sim.World{Payments: payments})
+
+		order := newOrder()
+		order.CardToken = sim.LostReplyCard
+		step.Must(server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil))
+		if taken := len(payments.Taken()); taken != 1 {
+			step.Failf("The provider took the money and its reply was lost. The retry charged the card again: %d charges "+
+				"for one order.\n\nGive the charge an IdempotencyKey that is the same on every attempt.", taken)
+		}
+		// The markers were written before the charge began, and its retry is the server's business.
+		if runs := step.Runs("NormalizePostalCode") + step.Runs("PriceCart"); runs != 2 {
+			step.Failf("Retrying the charge made the local activities run again: %d runs, not 2.\n\n"+
+				"Leave retries to the activity's RetryPolicy.", runs)
+		}
+		step.Logf("%d attempts at the charge, 1 charge, and each local activity ran once.", step.Runs("ChargeCard"))
+
+		step.Must(server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil))
+		if len(payments.Taken()) != 1 {
+			step.Failf("The same order was submitted again, as a new workflow, and charged again.\n\n" +
+				"The key must name the order. A run ID or a workflow ID names only one try at it.")
+		}
+
+		order.ID = "order-2"
+		step.Must(server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil))
+		if len(payments.Taken()) != 2 {
+			step.Failf("A second order, on the same card and for the same amount, was not charged.\n\nIts key was the " +
+				"first order's, so the provider took it for a repeat. Make the key from the order's ID, and pass that ID in the Payment.")
+		}
+
+		order.ID, order.CardToken = "order-3", sim.DeclinedCard
+		callsBefore := payments.Calls()
+		err := server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil)
+		if calls := payments.Calls() - callsBefore; err == nil || calls != 1 {
+			step.Failf("A declined card should fail the checkout after one try. It was tried %d times.\n\nReturn "+
+				"shop.ErrDeclined as a non-retryable error: the answer will not change, and card networks penalise repeats.", calls)
+		}
+	})
+}

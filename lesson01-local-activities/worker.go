@@ -1,0 +1,30 @@
+package checkout
+
+import (
+	"go.temporal.io/sdk/worker"
+
+	"temporallab/lab/shop"
+)
+
+// TaskQueue is the queue that this lesson's workers poll.
+const TaskQueue = "checkout"
+
+// WorkerOptions are the options of this lesson's workers. The defaults will do.
+func WorkerOptions() worker.Options {
+	return worker.Options{}
+}
+
+// Register gives a worker everything that it runs.
+func Register(r worker.Registry, payments shop.Payments) {
+	// The workflow names PriceCart through a nil pointer. The worker needs a real
+	// Activities to run it on.
+	//
+	// TODO (step 4): register QuickCheckoutWorkflow, and a pointer to an Activities
+	// that holds shop.VATRates() and payments.
+
+	// Later steps use these.
+	r.RegisterWorkflow(AddressWorkflow)
+	r.RegisterActivity(NormalizePostalCode)
+	r.RegisterWorkflow(InvoiceWorkflow)
+	r.RegisterActivity(RenderInvoice)
+}

@@ -1,0 +1,60 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.temporal.io/sdk/temporal"
+
+	"temporallab/lab/shop"
+)
+
+// NormalizePostalCode trims a postal code, drops its spaces and puts it in upper case.
+func NormalizePostalCode(_ context.Context, postalCode string) (string, error) {
+	return strings.ToUpper(strings.Join(strings.Fields(postalCode), "")), nil
+}
+
+// Activities are the activities that need something from the worker.
+type Activities struct {
+	VATRates map[string]int // in percent, by country
+	Payments shop.Payments
+}
+
+// PriceCart adds up a cart and its VAT.
+func (a *Activities) PriceCart(_ context.Context, cart shop.Cart) (shop.Price, error) {
+	rate, ok := a.VATRates[cart.Country]
+	if !ok {
+		return shop.Price{}, invalidCart("no VAT rate for country %q", cart.Country)
+	}
+	var net shop.Cents
+	for _, item := range cart.Items {
+		if item.Quantity < 1 {
+			return shop.Price{}, invalidCart("item %s has quantity %d", item.SKU, item.Quantity)
+		}
+		net += item.UnitPrice * shop.Cents(item.Quantity)
+	}
+	// Adding half of the divisor rounds half up, with no float in between.
+	vat := (net*shop.Cents(rate) + 50) / 100
+	return shop.Price{Net: net, VAT: vat, Total: net + vat}, nil
+}
+
+// invalidCart is not retryable: the cart will be just as wrong next time.
+func invalidCart(format string, args ...any) error {
+	return temporal.NewNonRetryableApplicationError(fmt.Sprintf(format, args...), "InvalidCart", nil)
+}
+
+// ChargeCard takes the money and returns the charge's ID.
+func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (string, error) {
+	chargeID, err := a.Payments.Charge(ctx, shop.Charge{
+		// The key names the order, so that every retry and rerun shares it.
+		IdempotencyKey: "checkout/" + payment.OrderID,
+		CardToken:      payment.CardToken,
+		Amount:         payment.Amount,
+	})
+	if errors.Is(err, shop.ErrDeclined) {
+		return "", temporal.NewNonRetryableApplicationError("the card was declined", "CardDeclined", err)
+	}
+	return chargeID, err
+}

@@ -1,0 +1,42 @@
+package checkout
+
+import (
+	"context"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/shop"
+)
+
+// InvoiceWorkflow renders an invoice. Meanwhile a signal may change who it is for.
+func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, error) {
+	workflow.Go(ctx, func(ctx workflow.Context) {
+		emails := workflow.GetSignalChannel(ctx, shop.InvoiceEmailSignal)
+		for {
+			emails.Receive(ctx, &invoice.Email)
+		}
+	})
+
+	// Somebody made this local to save events. Run step 9 to see what that costs.
+	//
+	// TODO (step 9): make it a regular activity, with a HeartbeatTimeout.
+	renderCtx := workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
+		StartToCloseTimeout: 5 * time.Minute,
+		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Second, MaximumAttempts: 3},
+	})
+	err := workflow.ExecuteLocalActivity(renderCtx, RenderInvoice, invoice).Get(ctx, nil)
+	return invoice, err
+}
+
+// RenderInvoice renders each page of an invoice.
+func RenderInvoice(ctx context.Context, invoice shop.Invoice) error {
+	for page := range invoice.Pages {
+		if err := shop.RenderPage(ctx, invoice, page); err != nil {
+			return err
+		}
+		// TODO (step 9): call activity.RecordHeartbeat after each page.
+	}
+	return nil
+}

@@ -1,0 +1,28 @@
+// Package checkout is lesson 1: a checkout that runs its short work as local
+// activities, and its call to the payment provider as a regular one.
+package checkout
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/shop"
+	"temporallab/lab/todo"
+)
+
+// QuickCheckoutWorkflow cleans up an order's postal code, prices its cart and charges its card.
+func QuickCheckoutWorkflow(ctx workflow.Context, order shop.Order) (shop.Receipt, error) {
+	// The first two jobs take microseconds and need no network. The third moves money.
+	//
+	// TODO (step 2): run NormalizePostalCode and PriceCart with
+	// workflow.ExecuteLocalActivity, then ChargeCard with workflow.ExecuteActivity,
+	// and return all three results. Each kind needs its own options, with at
+	// least a StartToCloseTimeout. Name a method through a nil pointer:
+	//
+	//	var activities *Activities // then pass activities.PriceCart
+	//
+	// TODO (step 3): give the local activities 2 seconds an attempt and 5 in all,
+	// with 3 attempts from 100 ms apart. Give the charge 30 seconds and 5 attempts.
+	//
+	// TODO (step 5): give each local activity a Summary of its own.
+	return shop.Receipt{}, todo.NotWritten("QuickCheckoutWorkflow")
+}

@@ -1,0 +1,4 @@
+# Sources of non-determinism that workflowcheck does not know by itself.
+decls:
+  math/rand/v2.globalRand: true
+  github.com/google/uuid.rander: true

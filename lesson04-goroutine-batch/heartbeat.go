@@ -1,0 +1,14 @@
+package pool
+
+import "context"
+
+// startHeartbeats records the checkpoint by the clock, until stop is called.
+func startHeartbeats(ctx context.Context, progress *progress) (stop func()) {
+	// Heartbeats are how the server tells a slow activity from a dead one.
+	//
+	// TODO (step 4): start a goroutine that calls activity.RecordHeartbeat with
+	// progress.snapshot(), at least once a second. stop must end that goroutine.
+	//
+	// TODO (step 10): make stop record one last heartbeat.
+	return func() {}
+}

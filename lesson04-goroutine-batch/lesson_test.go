@@ -1,0 +1,50 @@
+package pool_test
+
+import (
+	"testing"
+
+	"go.temporal.io/sdk/worker"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	pool "temporallab/lesson04-goroutine-batch"
+)
+
+const (
+	period       = "2027-01"
+	activityName = "ProcessInterestAccrualBatch"
+)
+
+func TestMain(m *testing.M) {
+	labtest.Main(m, labtest.Lesson{
+		TaskQueue:     pool.TaskQueue,
+		WorkerOptions: pool.WorkerOptions,
+		Register:      func(r worker.Registry, world sim.World) { pool.Register(r, world.Bank) },
+	})
+}
+
+func inputFor(b *sim.Bank, concurrency int) pool.BatchInput {
+	return pool.BatchInput{Period: period, Accounts: b.All(), Concurrency: concurrency}
+}
+
+// startBatch starts the activity by itself, on all of a bank's accounts.
+func startBatch(step *labtest.Step, b *sim.Bank, concurrency int) *labtest.Attempt {
+	return step.StartActivity(sim.World{Bank: b}, activityName, inputFor(b, concurrency))
+}
+
+// finish waits for an attempt that should succeed, and checks it against the ledger.
+func finish(step *labtest.Step, b *sim.Bank, attempt *labtest.Attempt) {
+	var result bank.Result
+	step.Must(attempt.Wait(&result))
+	step.CheckLedger(b, period, result)
+}
+
+// between returns the account numbers from first up to, but not including, end.
+func between(first, end int) []int {
+	var numbers []int
+	for n := first; n < end; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}

@@ -1,0 +1,43 @@
+package pool
+
+import (
+	"context"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/todo"
+)
+
+// Pool accrues interest on many accounts at once, inside one activity.
+type Pool struct {
+	Bank        bank.Bank
+	Period      string
+	Concurrency int // 0 means DefaultConcurrency
+}
+
+// Run does the accounts that the checkpoint does not cover, and returns the
+// totals, the checkpoint's included. ctx must be an activity's. When Run
+// returns, nothing that it started is still running.
+func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint) (bank.Result, error) {
+	progress := &progress{checkpoint: from}
+
+	// This is activity code, so plain Go is allowed: goroutines, channels, clocks.
+	//
+	// TODO (step 2): call p.process for each account. Return its error if it has
+	// one, and otherwise the totals.
+	//
+	// TODO (step 3): keep p.Concurrency accounts in flight, with no more goroutines
+	// than that. Wait for them all, and return the first error that any of them had.
+	//
+	// TODO (step 4): call startHeartbeats, and stop them before you return.
+	//
+	// TODO (step 6): skip the accounts that the checkpoint covers.
+	//
+	// TODO (step 8): when ctx is cancelled, start no more accounts, wait for those
+	// in flight, and return an error.
+	//
+	// TODO (step 10): when one account returns an error, stop the others too.
+	//
+	// TODO (step 11): when activity.GetWorkerStopChannel closes, start no more
+	// accounts, let those in flight finish, and return an error.
+	return progress.snapshot().Result, todo.NotWritten("Pool.Run")
+}

@@ -1,0 +1,13 @@
+package pool
+
+import "temporallab/lab/todo"
+
+// Step 5 checks these against real histories. A workflow with nothing in it has
+// 5 events. An activity adds 3, and the workflow task that takes its result 3
+// more. A heartbeat goes to the server, but is no event.
+//
+// TODO (step 5): replace each guess with a number, and drop the import.
+const (
+	EventsFor10Accounts   = todo.Guess
+	EventsFor1000Accounts = todo.Guess
+)

@@ -1,0 +1,73 @@
+package pool_test
+
+// Now for real: a worker process is killed with accounts finishing out of order,
+// and in a second batch one is stopped as a deployment would. Only the heartbeats
+// that the SDK has sent survive a kill, so its throttle matters.
+
+import (
+	"testing"
+	"time"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	pool "temporallab/lesson04-goroutine-batch"
+)
+
+func TestStep12_AKilledWorkerLosesNothing(t *testing.T) {
+	labtest.OnServer(t, "kill the worker", "worker.go", func(step *labtest.Step, server *labtest.Server) {
+		checkWorkerOptions(step)
+
+		interruptBatch(step, server, "kill", func(run *labtest.Run, worker *labtest.Process, _ *sim.Bank) {
+			run.AwaitHeartbeat()
+			worker.Kill()
+		})
+		interruptBatch(step, server, "stop", func(_ *labtest.Run, worker *labtest.Process, b *sim.Bank) {
+			worker.Stop(b.ReleaseAll)
+		})
+	})
+}
+
+// interruptBatch ends a worker halfway through a batch, and has another finish it.
+func interruptBatch(step *labtest.Step, server *labtest.Server, how string, end func(*labtest.Run, *labtest.Process, *sim.Bank)) {
+	const concurrency = 100
+	b := step.NewBank(sim.Config{Accounts: 1000, Latency: 10 * time.Millisecond})
+	for n := 0; n < 500; n += 50 {
+		b.Hold(n) // every 50th account is slow
+	}
+	b.Hold(between(500, 1000)...)
+	first := server.SpawnWorker(sim.World{Bank: b})
+	run := server.Start(pool.InterestAccrualBatchGoroutines, inputFor(b, concurrency))
+	server.Await("490 accounts to finish", func() bool { return b.Settled() == 490 && len(b.InFlight()) == concurrency })
+
+	end(run, first, b)
+
+	b.ReleaseAll()
+	second := server.SpawnWorker(sim.World{Bank: b})
+	var result bank.Result
+	step.Must(run.Wait(&result))
+	second.Stop(nil)
+	step.CheckLedger(b, period, result)
+	audit := b.Audit(period)
+	if len(audit.Repeated) > 0 {
+		step.Failf("The last checkpoint before the %s had time to reach the server, and still the next worker did %s again.",
+			how, labtest.Accounts(audit.Repeated))
+	}
+	step.CheckReplay(run.Histories()...)
+	step.Logf("After a %s: %d credited, %d lost, %d credited twice, %d repeated.",
+		how, audit.Credited, len(audit.Lost), len(audit.CreditedTwice), len(audit.Repeated))
+}
+
+// checkWorkerOptions reads what is declared, since no test can wait 48 seconds.
+func checkWorkerOptions(step *labtest.Step) {
+	options := pool.WorkerOptions()
+	if throttle := options.MaxHeartbeatThrottleInterval; throttle == 0 || throttle > 10*time.Second {
+		step.Failf("Your worker leaves the SDK to throttle heartbeats for too long. By default it sends one, and the " +
+			"next after 80%% of the heartbeat timeout: 48 seconds.\n\nA batch that is killed before then starts again " +
+			"from nothing, however good its checkpoint. Set MaxHeartbeatThrottleInterval.")
+	}
+	if options.WorkerStopTimeout < 5*time.Second {
+		step.Failf("Your worker's WorkerStopTimeout is %v.\n\nStop waits no longer than that for the pool. The process "+
+			"then exits before the accounts in flight finish, and the last heartbeat is never sent.", options.WorkerStopTimeout)
+	}
+}

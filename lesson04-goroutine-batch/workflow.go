@@ -1,0 +1,32 @@
+// Package pool is lesson 4: one activity works through a whole batch with a
+// pool of goroutines, and heartbeats a checkpoint.
+package pool
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/todo"
+)
+
+// DefaultConcurrency is how many accounts are in flight unless the input says otherwise.
+const DefaultConcurrency = 100
+
+// BatchInput is the input of the workflow, and of its activity.
+type BatchInput struct {
+	Period      string
+	Accounts    []bank.Account // in any order
+	Concurrency int            // 0 means DefaultConcurrency
+}
+
+// InterestAccrualBatchGoroutines accrues a period's interest on the accounts.
+func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (bank.Result, error) {
+	// One activity does everything, so its options are all the safety there is.
+	//
+	// TODO (step 1): run Activities.ProcessInterestAccrualBatch once, with the input
+	// as it is, and return its result. Give it 30 minutes an attempt, a heartbeat
+	// timeout of 60 seconds, and 3 attempts.
+	//
+	// TODO (step 8): set WaitForCancellation in its options.
+	return bank.Result{}, todo.NotWritten("InterestAccrualBatchGoroutines")
+}

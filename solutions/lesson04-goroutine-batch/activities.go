@@ -1,0 +1,22 @@
+package pool
+
+import (
+	"context"
+
+	"temporallab/lab/bank"
+)
+
+// Activities holds what the activity needs from the worker.
+type Activities struct {
+	Bank bank.Bank
+}
+
+// ProcessInterestAccrualBatch does the whole batch, or what earlier attempts left of it.
+func (a *Activities) ProcessInterestAccrualBatch(ctx context.Context, input BatchInput) (bank.Result, error) {
+	checkpoint, err := LoadCheckpoint(ctx)
+	if err != nil {
+		return bank.Result{}, err
+	}
+	pool := Pool{Bank: a.Bank, Period: input.Period, Concurrency: input.Concurrency}
+	return pool.Run(ctx, input.Accounts, checkpoint)
+}

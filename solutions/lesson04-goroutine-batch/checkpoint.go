@@ -1,0 +1,94 @@
+package pool
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"go.temporal.io/sdk/activity"
+
+	"temporallab/lab/bank"
+)
+
+// Checkpoint is what an attempt tells the next one, through its heartbeats.
+//
+// Accounts start in order of ID and finish in any order. So it names the last
+// to start, and lists the exceptions, of which there are never more than the
+// pool has slots. It holds IDs, not positions, and so stays true if the list
+// of accounts is read again and has shifted.
+type Checkpoint struct {
+	StartedThrough string      // no account after this one has started
+	Unfinished     []string    // started, and neither credited nor filed
+	Result         bank.Result // of all the others that have started
+}
+
+// LoadCheckpoint returns the last checkpoint that reached the server, or an
+// empty one if none did.
+func LoadCheckpoint(ctx context.Context) (Checkpoint, error) {
+	var checkpoint Checkpoint
+	if activity.HasHeartbeatDetails(ctx) {
+		if err := activity.GetHeartbeatDetails(ctx, &checkpoint); err != nil {
+			return Checkpoint{}, fmt.Errorf("read the checkpoint: %w", err)
+		}
+	}
+	return checkpoint, nil
+}
+
+// covers reports whether an account is finished and counted in the Result.
+func (c Checkpoint) covers(id string) bool {
+	return c.StartedThrough != "" && id <= c.StartedThrough && !slices.Contains(c.Unfinished, id)
+}
+
+func (c Checkpoint) clone() Checkpoint {
+	c.Unfinished = slices.Clone(c.Unfinished)
+	return c
+}
+
+// progress is a Checkpoint that many goroutines keep up to date. An account
+// leaves Unfinished and enters the Result under one lock, so no heartbeat can
+// show one change without the other.
+type progress struct {
+	mu         sync.Mutex
+	checkpoint Checkpoint
+}
+
+func (p *progress) start(id string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// An account that an earlier attempt left unfinished is listed already.
+	if !slices.Contains(p.checkpoint.Unfinished, id) {
+		p.checkpoint.Unfinished = append(p.checkpoint.Unfinished, id)
+	}
+	p.checkpoint.StartedThrough = max(p.checkpoint.StartedThrough, id)
+}
+
+func (p *progress) credit(id string, interest bank.Cents) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.checkpoint.Result.AddCredit(interest)
+	p.unlist(id)
+}
+
+func (p *progress) fail(failure bank.Failure) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.checkpoint.Result.AddFailure(failure)
+	p.unlist(failure.AccountID)
+}
+
+func (p *progress) unlist(id string) {
+	p.checkpoint.Unfinished = slices.DeleteFunc(p.checkpoint.Unfinished, func(other string) bool { return other == id })
+}
+
+func (p *progress) finished() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.checkpoint.Result.Total()
+}
+
+func (p *progress) snapshot() Checkpoint {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.checkpoint.clone()
+}

@@ -1,0 +1,3 @@
+package pool
+
+// The loop in Run heartbeats between its other jobs.

@@ -1,0 +1,75 @@
+package pool
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+
+	"temporallab/lab/bank"
+)
+
+// Pool is a fixed set of workers. They send their outcomes back on a channel,
+// so one goroutine owns the checkpoint and there is no lock.
+type Pool struct {
+	Bank        bank.Bank
+	Period      string
+	Concurrency int
+}
+
+func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Checkpoint) (bank.Result, error) {
+	workCtx, stopWork := context.WithCancel(ctx)
+	defer stopWork()
+	jobs, outcomes := make(chan int), make(chan outcome)
+	var finished atomic.Int64
+	var workers sync.WaitGroup
+	for range cmp.Or(p.Concurrency, DefaultConcurrency) {
+		workers.Go(func() {
+			for i := range jobs {
+				outcomes <- p.process(workCtx, i, accounts[i].ID, func() int { return int(finished.Load()) })
+			}
+		})
+	}
+	defer workers.Wait()
+	defer close(jobs)
+
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	stopping, cancelled := activity.GetWorkerStopChannel(ctx), ctx.Done()
+	queue, inFlight := checkpoint.left(len(accounts)), 0
+	var err error
+	for inFlight > 0 || (len(queue) > 0 && err == nil) {
+		var offer chan<- int // nil, and so never ready, unless there is a job to offer
+		var next int
+		if len(queue) > 0 && err == nil {
+			offer, next = jobs, queue[0]
+		}
+		select {
+		case offer <- next:
+			checkpoint.start(next)
+			queue = queue[1:]
+			inFlight++
+		case o := <-outcomes:
+			inFlight--
+			if o.err != nil {
+				err = cmp.Or(err, o.err)
+				stopWork()
+				continue
+			}
+			checkpoint.finish(o.index, o.result)
+			finished.Add(1)
+		case <-ticker.C:
+			activity.RecordHeartbeat(ctx, checkpoint)
+		case <-stopping:
+			err, stopping = cmp.Or(err, errors.New("the worker is stopping")), nil
+		case <-cancelled:
+			err, cancelled = ctx.Err(), nil
+		}
+	}
+	activity.RecordHeartbeat(ctx, checkpoint)
+	return checkpoint.Result, err
+}

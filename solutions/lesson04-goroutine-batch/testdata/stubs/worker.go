@@ -1,0 +1,25 @@
+package pool
+
+import (
+	"go.temporal.io/sdk/worker"
+
+	"temporallab/lab/bank"
+)
+
+// TaskQueue is the queue that this lesson's workers poll.
+const TaskQueue = "interest-pool"
+
+// WorkerOptions are the options of this lesson's workers.
+func WorkerOptions() worker.Options {
+	// The SDK holds heartbeats back, and a stopping worker waits for nothing.
+	//
+	// TODO (step 12): set MaxHeartbeatThrottleInterval to a second, and
+	// WorkerStopTimeout to 20 seconds.
+	return worker.Options{}
+}
+
+// Register gives a worker everything that it runs.
+func Register(r worker.Registry, b bank.Bank) {
+	r.RegisterWorkflow(InterestAccrualBatchGoroutines)
+	r.RegisterActivity(&Activities{Bank: b})
+}

@@ -20,21 +20,24 @@ import (
 // from TEMPORAL_ADDRESS and its kin or a profile, and by default on localhost.
 func Run(taskQueue string, options worker.Options, register func(worker.Registry, sim.World)) {
 	flag.StringVar(&taskQueue, "task-queue", taskQueue, "the task queue to poll")
+	address := flag.String("address", "", "`address` of a local Temporal server; TEMPORAL_* and profiles are then ignored")
 	bankAddress := flag.String("bank", "", "`address` of a simulated bank (default: that of lab serve, else a private one)")
 	flag.Parse()
-	if err := run(taskQueue, *bankAddress, options, register); err != nil {
+	if err := run(taskQueue, *address, *bankAddress, options, register); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(taskQueue, bankAddress string, options worker.Options, register func(worker.Registry, sim.World)) error {
+func run(taskQueue, address, bankAddress string, options worker.Options, register func(worker.Registry, sim.World)) error {
 	world, err := findWorld(bankAddress)
 	if err != nil {
 		return err
 	}
-	clientOptions, err := envconfig.LoadDefaultClientOptions()
-	if err != nil {
-		return fmt.Errorf("read Temporal's connection settings: %w", err)
+	clientOptions := client.Options{HostPort: address}
+	if address == "" {
+		if clientOptions, err = envconfig.LoadDefaultClientOptions(); err != nil {
+			return fmt.Errorf("read Temporal's connection settings: %w", err)
+		}
 	}
 	clientOptions.Logger = slog.Default()
 	c, err := client.Dial(clientOptions)

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	commonpb "go.temporal.io/api/common/v1"
 	historypb "go.temporal.io/api/history/v1"
 	"go.temporal.io/sdk/converter"
 )
@@ -40,12 +41,31 @@ func (r Run) Timeline() []Line {
 
 // Summary returns the Summary that an event's activity or timer was given.
 func Summary(event *historypb.HistoryEvent) string {
-	var summary string
-	if payload := event.GetUserMetadata().GetSummary(); payload != nil {
-		// An encrypted summary does not decode, and is left out.
-		_ = converter.GetDefaultDataConverter().FromPayload(payload, &summary)
+	return decode[string](event.GetUserMetadata().GetSummary())
+}
+
+// decode returns the first payload's value, or zero if it is missing or encrypted.
+func decode[T any](payloads ...*commonpb.Payload) T {
+	var value T
+	if len(payloads) > 0 && payloads[0] != nil {
+		_ = converter.GetDefaultDataConverter().FromPayload(payloads[0], &value)
 	}
-	return summary
+	return value
+}
+
+// localActivityName is empty for any other event. Each SDK keeps the name in
+// a place of its own.
+func localActivityName(event *historypb.HistoryEvent) string {
+	if !isLocalActivity(event) {
+		return ""
+	}
+	details := event.GetMarkerRecordedEventAttributes().GetDetails()
+	data := decode[struct {
+		Go   string `json:"ActivityType"`
+		Core string `json:"activity_type"`
+	}](details["data"].GetPayloads()...)
+	java := decode[string](details["type"].GetPayloads()...)
+	return cmp.Or(data.Go, data.Core, java)
 }
 
 // detail relies on protobuf's getters, which return zero for another event's attributes.
@@ -57,6 +77,7 @@ func detail(e *historypb.HistoryEvent) string {
 		e.GetWorkflowExecutionStartedEventAttributes().GetWorkflowType().GetName(),
 		e.GetActivityTaskScheduledEventAttributes().GetActivityType().GetName(),
 		e.GetStartChildWorkflowExecutionInitiatedEventAttributes().GetWorkflowId(),
+		localActivityName(e),
 		e.GetMarkerRecordedEventAttributes().GetMarkerName(),
 		e.GetWorkflowExecutionSignaledEventAttributes().GetSignalName(),
 		e.GetActivityTaskFailedEventAttributes().GetFailure().GetMessage(),
@@ -66,6 +87,9 @@ func detail(e *historypb.HistoryEvent) string {
 		e.GetWorkflowExecutionFailedEventAttributes().GetFailure().GetMessage(),
 		e.GetWorkflowExecutionTerminatedEventAttributes().GetReason(),
 	)
+	if failure := e.GetMarkerRecordedEventAttributes().GetFailure(); failure != nil {
+		return name + " failed: " + failure.GetMessage()
+	}
 	if summary := Summary(e); summary != "" {
 		return strings.TrimSpace(name + " (" + summary + ")")
 	}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"temporallab/lab/child"
+	"temporallab/lab/course"
+	"temporallab/lab/server"
+	"temporallab/lab/workspace"
+)
+
+func init() {
+	root.AddCommand(&cobra.Command{
+		Use:   "setup",
+		Short: "Download and build everything ahead of time",
+		Long: `Downloads and builds what the lessons need, and checks that a Temporal server
+starts. Afterwards the course works without a network. It changes none of your
+files, and keeps what it has done if you stop it.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return setupCourse(cmd.Context(), cmd.OutOrStdout()) },
+	})
+}
+
+type setupTask struct {
+	title string
+	do    func() error
+}
+
+func setupCourse(ctx context.Context, out io.Writer) error {
+	dir, err := workspace.Root()
+	if err != nil {
+		return err
+	}
+	lessons, err := course.Lessons()
+	if err != nil {
+		return err
+	}
+	here := course.Module{Dir: dir, Env: os.Environ()}
+	tasks := []setupTask{
+		{"Download the Go modules", func() error { return setupGo(ctx, here, "mod", "download") }},
+		{"Build the test kit and the solutions", func() error { return setupGo(ctx, here, "build", "./lab/...", "./solutions/...") }},
+		{"Build workflowcheck", func() error { return setupGo(ctx, here, "tool", "-n", "workflowcheck") }},
+	}
+	for _, lesson := range lessons {
+		title := fmt.Sprintf("Build and vet what lesson %d needs", lesson.Number)
+		tasks = append(tasks, setupTask{title, func() error { return setupLesson(ctx, lesson) }})
+	}
+
+	for i, task := range tasks {
+		if err := task.run(out, fmt.Sprintf("[%d/%d] ", i+1, len(tasks)+1)); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintf(out, "[%d/%[1]d] Find a Temporal server\n", len(tasks)+1)
+	if err := setupServer(ctx, out); err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "\nReady. The course now works offline.")
+	return nil
+}
+
+// run shows a spinner while the task runs, and then leaves a line with its time.
+func (t setupTask) run(out io.Writer, number string) error {
+	started := time.Now()
+	spinner := newBar(-1, number+t.title)
+	err := t.do()
+	_ = spinner.Finish()
+	if err != nil {
+		return fmt.Errorf("%s%s failed.\n%w\nRun setup again when that is mended: it keeps what it has done", number, t.title, err)
+	}
+	fmt.Fprintf(out, "%-50s %5.1f s\n", number+t.title, time.Since(started).Seconds())
+	return nil
+}
+
+// setupLesson works on the solution, because the learner's files may not
+// compile. What it leaves in Go's cache serves any answer.
+func setupLesson(ctx context.Context, lesson course.Lesson) error {
+	solution, err := lesson.Solution()
+	if err != nil {
+		return err
+	}
+	m, remove, err := lesson.Assemble(solution)
+	if err != nil {
+		return err
+	}
+	defer remove()
+	if err := setupGo(ctx, m, "build", "./..."); err != nil {
+		return err
+	}
+	// go test and workflowcheck each analyse every dependency once, and keep the
+	// result under their exact flags. Running the real step gets those right.
+	step, err := setupDeterminismStep(lesson)
+	if err != nil {
+		return err
+	}
+	return setupGo(ctx, m, "test", "-count=1", fmt.Sprintf("-run=^TestStep%02d_", step), ".")
+}
+
+// setupDeterminismStep returns the number of the step that runs workflowcheck,
+// or 0, which is no step's.
+func setupDeterminismStep(lesson course.Lesson) (int, error) {
+	names, err := lesson.StepFiles()
+	if err != nil {
+		return 0, err
+	}
+	for i, name := range names {
+		source, err := os.ReadFile(filepath.Join(lesson.Dir(), name))
+		if err != nil {
+			return 0, err
+		}
+		if bytes.Contains(source, []byte("labtest.CheckDeterminism(")) {
+			return i + 1, nil
+		}
+	}
+	return 0, nil
+}
+
+func setupServer(ctx context.Context, out io.Writer) error {
+	program, err := findServer(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "      %s\n      (%s)\n", program.Path, program.Origin)
+	started := time.Now()
+	running, err := program.Start(ctx, server.Options{})
+	if err != nil {
+		return err
+	}
+	defer running.Stop()
+	fmt.Fprintf(out, "      It started and answered in %.1f s.\n", time.Since(started).Seconds())
+	return nil
+}
+
+// setupGo runs the go command. If that fails, the error is the end of what it said.
+func setupGo(ctx context.Context, m course.Module, args ...string) error {
+	var output bytes.Buffer
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.Dir, append(m.Env, "PWD="+m.Dir), &output, &output
+	err := child.Run(ctx, cmd)
+	if err == nil || output.Len() == 0 {
+		return err
+	}
+	const shown = 15
+	lines := strings.Split(strings.TrimSpace(output.String()), "\n")
+	return errors.New(strings.Join(lines[max(len(lines)-shown, 0):], "\n"))
+}

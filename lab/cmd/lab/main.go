@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
+	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
 )
 
@@ -21,10 +24,44 @@ const (
 
 // root is the lab command. Each subcommand's file adds itself in init.
 var root = &cobra.Command{
-	Use:           "lab",
-	Short:         "The companion of Temporal Lab",
+	Use:   "lab",
+	Short: "The companion of Temporal Lab",
+	Long: `The companion of Temporal Lab. Run it as "go tool lab", from any folder of the
+workspace. With no command it shows your progress, and the next step's failure.
+
+A LESSON is 4, 04, lesson04 or a path. Where watch, hint and diff get none, they
+take the one that you are in, or else the first unfinished one.`,
 	SilenceErrors: true,
 	SilenceUsage:  true,
+}
+
+// commandGroups are the sections of lab --help.
+var commandGroups = []struct {
+	title    string
+	commands []string
+}{
+	{"Work through the lessons:", []string{"watch", "hint", "diff", "reset", "mistake"}},
+	{"See the patterns run:", []string{"run", "compare", "history", "serve", "soak", "bench"}},
+	{"Look after the workspace:", []string{"setup", "verify"}},
+}
+
+// arrangeCommands groups the commands, and completes a LESSON for any that starts with one.
+func arrangeCommands() {
+	for _, group := range commandGroups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range root.Commands() {
+			if slices.Contains(group.commands, cmd.Name()) {
+				cmd.GroupID = group.title
+			}
+		}
+	}
+	for _, cmd := range root.Commands() {
+		_, arguments, _ := strings.Cut(cmd.Use, " ")
+		if cmd.ValidArgsFunction == nil && strings.HasPrefix(strings.TrimPrefix(arguments, "["), "LESSON") {
+			cmd.ValidArgsFunction = completeLessonThen(nil)
+		}
+	}
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), "FlagUsages", fmt.Sprint("FlagUsagesWrapped ", columns)))
 }
 
 // usageError is a mistake in the command line, rather than in what it ran.
@@ -35,6 +72,9 @@ func usageErrorf(format string, args ...any) error { return usageError{fmt.Error
 // errReported ends a command that has already said what went wrong.
 var errReported = errors.New("failure already reported")
 
+// errInterrupted ends a command that has read Ctrl-C as a key.
+var errInterrupted = errors.New("interrupted")
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := execute(ctx)
@@ -43,13 +83,17 @@ func main() {
 }
 
 func execute(ctx context.Context) int {
+	if !isTerminal(os.Stdout) {
+		text.DisableColors() // it sees to NO_COLOR and TERM=dumb itself
+	}
+	arrangeCommands()
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
 		return 0
-	case ctx.Err() != nil:
+	case ctx.Err() != nil || errors.Is(err, errInterrupted):
 		return exitInterrupted
 	case errors.Is(err, errReported):
 		return exitFailure

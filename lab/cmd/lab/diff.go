@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"temporallab/lab/course"
+)
+
+// diffBesideColumns is the narrowest screen on which two columns of Go can be read.
+const diffBesideColumns = 160
+
+func init() {
+	var unified bool
+	cmd := &cobra.Command{
+		Use:   "diff [LESSON [FILE]]",
+		Short: "Compare your code with the solution's",
+		Long: `Compares your files with the solution's, or only the one that you name. On a
+terminal of 160 columns or more they stand side by side. Otherwise lines with -
+are yours, and lines with + are the solution's.`,
+		Example: "  go tool lab diff\n  go tool lab diff 1 workflow.go",
+		Args:    cobra.MaximumNArgs(2),
+		ValidArgsFunction: completeLessonThen(func(lesson course.Lesson) []string {
+			solution, _ := lesson.Solution()
+			return slices.Sorted(maps.Keys(solution))
+		}),
+		RunE: withCompanion(func(ctx context.Context, c companion, args []string) error {
+			lesson, err := c.choose(ctx, args)
+			if err != nil {
+				return err
+			}
+			var files []string
+			// The lesson may itself be given as the path of one of its files.
+			if len(args) == 2 || (len(args) == 1 && filepath.Ext(args[0]) == ".go") {
+				files = []string{filepath.Base(args[len(args)-1])}
+			}
+			if unified {
+				return c.diff(lesson, files, columns)
+			}
+			return c.diff(lesson, files, stdoutColumns())
+		}),
+	}
+	cmd.Flags().BoolVarP(&unified, "unified", "u", false, "one column, however wide the terminal is")
+	root.AddCommand(cmd)
+}
+
+func stdoutColumns() int {
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return columns
+}
+
+// diff compares the named files, or all if none is named.
+func (c companion) diff(lesson course.Lesson, files []string, width int) error {
+	yours, err := lesson.Learner()
+	if err != nil {
+		return err
+	}
+	solution, err := lesson.Solution()
+	if err != nil {
+		return err
+	}
+	all := diffNames(yours, solution)
+	for _, name := range files {
+		if !slices.Contains(all, name) {
+			return usageErrorf("%q is not one of your files in lesson %d: %s", name, lesson.Number, strings.Join(all, ", "))
+		}
+	}
+	if len(files) == 0 {
+		files = all
+	}
+
+	same := true
+	for _, name := range files {
+		if yours[name] == solution[name] {
+			continue
+		}
+		same = false
+		from, to := diffSide{"yours/" + name, yours[name]}, diffSide{"solution/" + name, solution[name]}
+		if width < diffBesideColumns {
+			c.printUnified(from, to)
+		} else if err := c.printBeside(from, to, width); err != nil {
+			return err
+		}
+	}
+	if same {
+		c.printf("%s", foldedProse("No difference from the solution in "+defused(strings.Join(files, ", "))+"."))
+	}
+	return nil
+}
+
+func diffNames(a, b course.Answer) []string {
+	both := maps.Clone(a)
+	maps.Copy(both, b)
+	return slices.Sorted(maps.Keys(both))
+}
+
+// diffSide is one version of a file.
+type diffSide struct{ label, code string }
+
+func (c companion) printUnified(from, to diffSide) {
+	colors := map[byte]text.Colors{'-': {text.FgRed}, '+': {text.FgGreen}, '@': {text.FgCyan}}
+	for line := range strings.Lines(defused(udiff.Unified(from.label, to.label, from.code, to.code))) {
+		c.printf("%s\n", colors[line[0]].Sprint(strings.TrimSuffix(line, "\n")))
+	}
+}
+
+func (c companion) printBeside(from, to diffSide, width int) error {
+	diff, err := udiff.ToUnifiedDiff(from.label, to.label, from.code, udiff.Lines(from.code, to.code), udiff.DefaultContextLines)
+	if err != nil {
+		return fmt.Errorf("compare %s with %s: %w", from.label, to.label, err)
+	}
+	rows := newTable(c.out)
+	rows.Style().Format.Header, rows.Style().Color.Header = text.FormatDefault, text.Colors{text.Bold}
+	half := width/2 - 2
+	rows.SetColumnConfigs([]table.ColumnConfig{{Number: 1, WidthMin: half, WidthMax: half}, {Number: 2, WidthMax: half}})
+	rows.AppendHeader(table.Row{defused(from.label), defused(to.label)})
+	for _, hunk := range diff.Hunks {
+		rows.AppendRow(table.Row{text.FgCyan.Sprint("line ", hunk.FromLine), text.FgCyan.Sprint("line ", hunk.ToLine)})
+		var left, right []string
+		level := func() {
+			for len(left) < len(right) {
+				left = append(left, "")
+			}
+			right = append(right, make([]string, len(left)-len(right))...)
+		}
+		for _, line := range hunk.Lines {
+			code := strings.ReplaceAll(defused(strings.TrimSuffix(line.Content, "\n")), "\t", "  ")
+			switch line.Kind {
+			case udiff.Delete:
+				left = append(left, text.FgRed.Sprint("- "+code))
+			case udiff.Insert:
+				right = append(right, text.FgGreen.Sprint("+ "+code))
+			default:
+				level()
+				left, right = append(left, "  "+code), append(right, "  "+code)
+			}
+		}
+		level()
+		for i := range left {
+			rows.AppendRow(table.Row{left[i], right[i]})
+		}
+	}
+	rows.Render()
+	c.printf("\n")
+	return nil
+}

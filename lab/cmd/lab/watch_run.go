@@ -1,0 +1,175 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"temporallab/lab/course"
+	"temporallab/lab/progress"
+)
+
+// watchRun is one run of a lesson's tests, and what the screen shows of it.
+type watchRun struct {
+	watchPlace // its step is 0 once the lesson is finished
+	steps      []course.StepHints
+	stop       func()
+	testing    bool
+	failure    string   // as shown
+	edit       []string // the files that the last failing step named
+	hint       int      // the last one shown
+}
+
+// start cancels the run in progress, if any, and begins another.
+func (w *watcher) start(ctx context.Context, lesson course.Lesson, rerun bool) {
+	from := w.cache.LastStep(lesson)
+	var edit []string
+	if w.run != nil {
+		w.run.stop()
+		if w.run.lesson == lesson {
+			from, edit = w.run.step, w.run.edit
+		}
+	}
+	if rerun {
+		from = 1
+	}
+	steps, _ := lesson.Hints() // Check reports the same error
+	run := &watchRun{watchPlace: watchPlace{lesson, max(from, 1)}, steps: steps, testing: true, edit: edit}
+	w.run = run
+	delete(w.finished, lesson)
+	w.showHeading()
+
+	options := progress.Options{Rerun: rerun, NeedFailure: true, From: from, Skip: slices.Clone(w.skipped[lesson])}
+	run.stop = w.background(ctx, func(running context.Context) {
+		options.OnStep = func(step course.StepResult) { w.post(running, func() { w.stepEnded(step) }) }
+		standing, err := w.cache.Check(running, lesson, options)
+		w.post(running, func() { w.runEnded(ctx, standing, err) })
+	})
+}
+
+func (w *watcher) showHeading() {
+	w.screen.clear()
+	for _, line := range w.news {
+		w.printf("%s\n", text.FgGreen.Sprint(line))
+	}
+	heading := text.Bold.Sprint(w.run.lesson.Name)
+	if skipped := w.skipped[w.run.lesson]; len(skipped) > 0 {
+		heading += " (skipping " + strings.Trim(fmt.Sprint(skipped), "[]") + ")"
+	}
+	w.printf("%s\n\n", heading)
+}
+
+func (w *watcher) stepEnded(step course.StepResult) {
+	switch {
+	case step.Status == course.Failed:
+		if w.run.failure != "" {
+			w.showHeading()
+			w.printf("%s\n\n", text.FgRed.Sprint("An earlier step fails too, and it comes first."))
+		}
+		w.showFailure(step.Number, defused(step.Output))
+	case step.Status == course.Passed && w.run.failure == "":
+		w.printPassed(w.run.steps, step.Number)
+		if step.Number == w.run.step && step.Output != "" {
+			w.printf("%s", defused(step.Output)) // what the step that was just solved has measured
+		}
+	}
+}
+
+func (w *watcher) showFailure(step int, failure string) {
+	w.run.step, w.run.failure, w.run.hint = step, failure, 0
+	if line := watchEditLine.FindString(failure); line != "" {
+		w.run.edit = watchGoFile.FindAllString(line, -1)
+	}
+	w.printf("%s\n", strings.Replace(failure, "\nHint  go tool lab hint\n", "\n", 1)) // here it is a key
+}
+
+func (w *watcher) runEnded(ctx context.Context, s progress.Standing, err error) {
+	w.run.testing = false
+	switch {
+	case err != nil:
+		w.printf("%s\n", foldedProse(defused(err.Error())))
+	case s.Verdict.Broken != "":
+		w.showFailure(w.run.step, failureOf(s.Verdict))
+	case s.Done():
+		w.moveOn(ctx)
+	default:
+		if w.run.failure == "" { // the verdict came from the cache
+			w.showFailure(s.Step, failureOf(s.Verdict))
+		}
+		if s.Untouched {
+			w.printf("Begin with %s/README.md\n\n", s.Lesson.Name)
+		}
+	}
+}
+
+// moveOn goes to the next lesson that is not known to be finished.
+func (w *watcher) moveOn(ctx context.Context) {
+	done := w.run.lesson
+	w.finished[done], w.run.step = true, 0
+	news := fmt.Sprintf("Lesson %d is done. Compare it with the solution: go tool lab diff %[1]d", done.Number)
+	if len(w.skipped[done]) > 0 {
+		news = fmt.Sprintf("Lesson %d passes, apart from what you skipped. r goes back to that.", done.Number)
+	}
+	w.news = append(w.news, news)
+
+	at := slices.Index(w.lessons, done)
+	for _, lesson := range slices.Concat(w.lessons[at:], w.lessons[:at]) {
+		if !w.finished[lesson] {
+			w.start(ctx, lesson, false)
+			return
+		}
+	}
+	w.printf("\n%s\nNo lesson is left. A save runs its lesson's tests again.\n\n", text.FgGreen.Sprint(news))
+}
+
+func (w *watcher) press(ctx context.Context, key byte) {
+	run := w.run
+	atStep := run.step >= 1 && run.step <= len(run.steps)
+	switch {
+	case key == 'h' && atStep:
+		w.showHint()
+	case key == 'd':
+		// The other files would give later steps away.
+		if err := w.diff(run.lesson, run.edit, stdoutColumns()); err != nil {
+			w.printf("%s", foldedProse(defused(err.Error())))
+		}
+		w.printf("\n")
+	case key == 's' && atStep && run.failure != "":
+		w.skipped[run.lesson] = append(w.skipped[run.lesson], run.step)
+		w.news = nil
+		w.start(ctx, run.lesson, false)
+	case key == 'r':
+		lesson := run.lesson
+		for _, other := range slices.Backward(w.lessons) {
+			if len(w.skipped[other]) > 0 {
+				lesson = other
+				delete(w.skipped, other)
+				delete(w.finished, other)
+			}
+		}
+		w.news = nil
+		w.start(ctx, lesson, true)
+	}
+}
+
+// showHint shows the next hint. After a save has cleared the screen it repeats
+// the last one first, so that no hint is given away unasked.
+func (w *watcher) showHint() {
+	run := w.run
+	if run.hint == course.HintsPerStep {
+		w.printf("That was the last hint. d shows the solution.\n\n")
+		return
+	}
+	run.hint = max(run.hint+1, w.opened[run.watchPlace])
+	w.opened[run.watchPlace] = run.hint
+	w.printf("%s\n", hintWithHeading(run.steps[run.step-1], run.hint))
+}
+
+var (
+	watchEditLine = regexp.MustCompile(`(?m)^Edit  .*`)
+	watchGoFile   = regexp.MustCompile(`\w+\.go\b`)
+)

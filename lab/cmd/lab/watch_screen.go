@@ -1,0 +1,64 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+)
+
+// watchScreen is output that scrolls as usual, above one line of status. It
+// uses no alternate screen, so a long failure or diff can be scrolled back to.
+type watchScreen struct {
+	out      io.Writer
+	terminal bool // if not, the output is a plain log with no status
+}
+
+const watchEraseLine = "\r\x1b[K"
+
+// Write takes whole lines, and puts them in place of the status.
+func (s watchScreen) Write(p []byte) (int, error) {
+	if !s.terminal {
+		return s.out.Write(p)
+	}
+	// A terminal in raw mode does not return the carriage by itself.
+	_, err := fmt.Fprintf(s.out, "%s%s", watchEraseLine, bytes.ReplaceAll(p, []byte("\n"), []byte("\r\n")))
+	return len(p), err
+}
+
+func (s watchScreen) clear() {
+	if s.terminal {
+		_, _ = io.WriteString(s.out, "\x1b[H\x1b[2J")
+	} else {
+		_, _ = fmt.Fprintln(s.out, strings.Repeat("-", columns))
+	}
+}
+
+// status is cut to fit, because a line that wrapped could not be erased.
+func (s watchScreen) status(line string) {
+	if s.terminal {
+		_, _ = io.WriteString(s.out, watchEraseLine+text.ReverseVideo.Sprint(text.Trim(line, stdoutColumns()-1)))
+	}
+}
+
+// watchKeys delivers what is typed. At the end of the input it falls silent,
+// since a watch with no keyboard is still of use.
+func watchKeys(ctx context.Context, in io.Reader) <-chan byte {
+	keys := make(chan byte)
+	go func() {
+		for key := make([]byte, 1); ; {
+			if _, err := io.ReadFull(in, key); err != nil {
+				return
+			}
+			select {
+			case keys <- key[0]:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return keys
+}

@@ -51,6 +51,10 @@ func failInOutage(step *labtest.Step, setDown func(b *sim.Bank, down bool)) {
 	b.ReleaseAll()
 
 	step.Advance(2 * time.Minute)
+	if blamed := b.Audit(period).WronglyFailed; len(blamed) > 0 {
+		step.Failf("The bank was down, and the pool filed %s as failures.\n\nThe run would report success with "+
+			"hundreds of good accounts unpaid. Only bank.ErrRejected is about the account.", labtest.Accounts(blamed))
+	}
 	if !first.Ended() {
 		step.Failf("The bank has been down for 2 minutes, and the pool is still trying.\n\nEach account is finding " +
 			"that out for itself. When one gives up, stop the others, and leave the waiting to Temporal's retry.")

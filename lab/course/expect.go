@@ -19,7 +19,7 @@ type Case struct {
 	Race    bool
 }
 
-// screenLines is the longest that a failure may be, the race detector's aside.
+// screenLines is the longest that a failure may be.
 const screenLines = 28
 
 // Cases returns every answer to the lesson that the project keeps.
@@ -109,7 +109,7 @@ func (c Case) surprise(v Verdict, steps int) string {
 		return fmt.Sprintf("it fails at step %d, and must pass", failure.Number)
 	case failure.Number != c.FailsAt:
 		return fmt.Sprintf("it fails at step %d, not at step %d", failure.Number, c.FailsAt)
-	case !c.Race && strings.Count(failure.Output, "\n") > screenLines:
+	case strings.Count(failure.Output, "\n") > screenLines:
 		return "its failure does not fit on a screen"
 	}
 	for _, phrase := range c.Says {

@@ -2,6 +2,7 @@ package labtest
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -19,13 +20,18 @@ import (
 // test's standard error goes through a second process, which passes on
 // everything else and puts a crash into words.
 
-// announcement starts a line that tells the monitor which step is running.
-const announcement = "\x00step "
+// The test speaks to the monitor in lines that no program prints.
+const (
+	announcement = "\x00step " // followed by the heading of the step that is starting
+	raceQuestion = "\x00race\n"
+)
 
-var crashLine = regexp.MustCompile(`(?m)^(?:panic: |fatal error: |runtime: goroutine stack exceeds )(.*)`)
+var crashLine = regexp.MustCompile(`(?m)^(?:panic: |fatal error: |runtime: goroutine stack exceeds )(.*?)(?: \[recovered.*)?$`)
 
 // toMonitor is kept apart from os.Stderr, which go test -json replaces.
 var toMonitor = io.Discard
+
+var fromMonitor io.Reader = strings.NewReader("")
 
 func startCrashMonitor() {
 	monitor, err := selfAs("monitor")
@@ -37,6 +43,9 @@ func startCrashMonitor() {
 		log.Fatal(err)
 	}
 	monitor.Stdin, monitor.Stderr = r, os.Stderr
+	if fromMonitor, err = monitor.StdoutPipe(); err != nil {
+		log.Fatal(err)
+	}
 	if err := monitor.Start(); err != nil {
 		log.Fatal("start the crash monitor: ", err)
 	}
@@ -63,31 +72,59 @@ func announce(h heading) {
 	_, _ = fmt.Fprintf(toMonitor, "%s%s\n", announcement, text)
 }
 
-func monitorCrashes(stderr io.Reader, out io.Writer) {
+// explainRace describes the step's first data race, which the monitor has kept.
+func explainRace() string {
+	_, _ = io.WriteString(toMonitor, raceQuestion)
+	var report string
+	_ = json.NewDecoder(fromMonitor).Decode(&report) // without it the failure only lacks its places
+	// The first two stacks are the two accesses.
+	stacks := strings.SplitN(report, "\n\n", 3)
+	places := cmp.Or(learnerPlaces(strings.Join(stacks[:min(len(stacks), 2)], "\n\n")), " "+strings.ReplaceAll(report, "\n", "\n "))
+	return "The race detector saw two goroutines use the same memory, with no lock between them:\n\n" + places +
+		"\n\nWhat is updated like this comes out wrong now and then, and only under load."
+}
+
+func monitorCrashes(stderr io.Reader, answers, out io.Writer) {
 	var step heading
-	races := 0
+	var firstRace string
 	lines := bufio.NewReader(stderr)
 	for {
 		line, err := lines.ReadString('\n')
-		line, announced, found := strings.Cut(line, announcement)
-		if found {
+		line, announced, isAnnouncement := strings.Cut(line, announcement)
+		line, isQuestion := strings.CutSuffix(line, raceQuestion)
+		switch {
+		case isAnnouncement:
 			_ = json.Unmarshal([]byte(announced), &step) // announce wrote it
-		}
-		if crashLine.MatchString(line) {
+		case isQuestion:
+			_ = json.NewEncoder(answers).Encode(firstRace)
+			firstRace = ""
+		case crashLine.MatchString(line):
 			rest, _ := io.ReadAll(lines) // whatever arrived
 			_, _ = io.WriteString(out, reportCrash(step, line+string(rest)))
 			return
+		case line == raceRule:
+			// One race is usually reported many times over.
+			firstRace, line = cmp.Or(firstRace, readRace(lines)), ""
 		}
-		// One race is usually reported many times over. Each report has two rules.
-		if races <= 1 {
-			_, _ = io.WriteString(out, line)
-		}
-		if strings.HasPrefix(line, "==================") {
-			races++
-		}
+		_, _ = io.WriteString(out, line)
 		if err != nil {
+			_, _ = io.WriteString(out, firstRace) // one that no step asked about
 			return
 		}
+	}
+}
+
+// raceRule is above and below each report of the race detector.
+const raceRule = "==================\n"
+
+func readRace(lines *bufio.Reader) string {
+	var report strings.Builder
+	for {
+		line, err := lines.ReadString('\n')
+		if err != nil || line == raceRule {
+			return report.String()
+		}
+		report.WriteString(line)
 	}
 }
 

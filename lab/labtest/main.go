@@ -48,7 +48,7 @@ func Main(m *testing.M, l Lesson) {
 	worker.SetBinaryChecksum("temporal-lab")
 	switch os.Getenv(roleVariable) {
 	case "monitor":
-		monitorCrashes(os.Stdin, os.Stderr)
+		monitorCrashes(os.Stdin, os.Stdout, os.Stderr)
 	case "worker":
 		runWorkerProcess()
 	default:

@@ -14,8 +14,8 @@ import (
 var (
 	// learnerFrame matches a frame of a lesson's package in a Go stack trace.
 	// The steps are in a package of their own, which ends in _test.
-	learnerFrame = regexp.MustCompile(
-		`(?m)^(?:created by )?` + workspace.Module + `/lesson[a-z0-9-]+\.(?:\(\*?\w+\)\.)?(\w+).*\n\t(.+\.go):(\d+)`)
+	learnerFrame = regexp.MustCompile(`(?m)^(?:created by | *)` + workspace.Module +
+		`/lesson[a-z0-9-]+\.(?:\(?\*?\w+\)?\.)??(\w+)(?:\.func\d|\.gowrap\d|\(| in |\[|-).*\n\s+(.+\.go):(\d+)`)
 	goroutineState = regexp.MustCompile(`goroutine \d+ \[([^\],(]+)`)
 )
 

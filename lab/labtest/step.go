@@ -64,9 +64,8 @@ func runStep(t *testing.T, title, edit string, body func(*Step)) {
 		body(s)
 	}()
 	failure := s.await(done)
-	if failure == "" && t.Failed() {
-		failure = "The race detector's report is above: two goroutines used the same memory with no lock " +
-			"between them.\n\nTotals that are updated like this come out wrong now and then, and only under load."
+	if t.Failed() { // only the race detector fails t behind the step's back
+		failure = explainRace()
 	}
 
 	s.mu.Lock()

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"temporallab/lab/course/toycourse"
+	"temporallab/lab/server"
+)
+
+// watchSession is a running lab watch, with the test at its keyboard.
+type watchSession struct {
+	t     *testing.T
+	c     companion
+	keys  chan byte
+	ended chan error
+
+	mu     sync.Mutex
+	unread string
+	wrote  chan struct{}
+}
+
+func startWatchSession(t *testing.T, code string, find watchServerFinder) *watchSession {
+	t.Parallel()
+	c, _ := toyCompanion(t)
+	s := &watchSession{t: t, c: c, keys: make(chan byte), ended: make(chan error, 1), wrote: make(chan struct{}, 1)}
+	s.save(1, code)
+	var running sync.WaitGroup
+	running.Go(func() {
+		s.ended <- newWatcher(c, watchScreen{out: s, terminal: true}).watch(t.Context(), c.lessons[0], s.keys, find)
+	})
+	t.Cleanup(running.Wait)
+	return s
+}
+
+func watchServerIsThere(context.Context, func(server.Progress)) (server.Program, error) {
+	return server.Program{}, nil
+}
+
+func (s *watchSession) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unread += string(p)
+	select {
+	case s.wrote <- struct{}{}:
+	default:
+	}
+	return len(p), nil
+}
+
+// expect waits for some text, and returns what came before it.
+func (s *watchSession) expect(want string) string {
+	s.t.Helper()
+	for {
+		s.mu.Lock()
+		before, after, found := strings.Cut(s.unread, want)
+		if found {
+			s.unread = after
+		}
+		s.mu.Unlock()
+		if found {
+			return before
+		}
+		select {
+		case <-s.wrote:
+		case <-time.After(2 * time.Minute):
+			s.t.Fatalf("watch never said %q. It said %q", want, before)
+		}
+	}
+}
+
+func (s *watchSession) save(lesson int, code string) {
+	toycourse.Write(s.t, s.c.lessons[lesson-1].Dir(), "answer.go", code)
+}
+
+func TestWatchCancelsOnSaveAndMovesOn(t *testing.T) {
+	s := startWatchSession(t, toycourse.Code("ok", "hang", "ok"), watchServerIsThere)
+	s.expect("ok  Step 1") // while step 2 still runs
+	s.save(1, toycourse.Solution)
+	s.expect("Lesson 1 is done")
+	s.expect("Begin with lesson02-toy/README.md")
+
+	s.save(1, "package toy\n\nvar Answers = nope\n")
+	s.expect("lesson01-toy")
+	s.expect("undefined: nope")
+	s.keys <- 'q'
+	require.NoError(t, <-s.ended)
+}
+
+func TestWatchKeys(t *testing.T) {
+	s := startWatchSession(t, toycourse.Code("ok", "second", "third"), watchServerIsThere)
+	s.expect("second")
+	s.keys <- 'h'
+	s.expect("hint 1.2.1")
+	s.keys <- 'h'
+	s.expect("hint 1.2.2")
+	s.keys <- 'd'
+	s.expect("solution/answer.go")
+	s.keys <- 's'
+	require.NotContains(t, s.expect("Step 3 of 3"), "other.go", "d shows only the step's own file")
+	s.keys <- 'h'
+	s.expect("hint 1.3.1")
+	s.keys <- 'r'
+	s.expect("Step 2 of 3")
+	s.keys <- 'h'
+	s.expect("hint 1.2.2")
+	s.keys <- watchCtrlC
+	require.ErrorIs(t, <-s.ended, errInterrupted)
+}
+
+func TestWatchBuildsTheServerWhileTheLearnerWorks(t *testing.T) {
+	fail := make(chan struct{})
+	s := startWatchSession(t, toycourse.Stub, func(ctx context.Context, report func(server.Progress)) (server.Program, error) {
+		report(server.Progress{Stage: "compiling", Done: 1, Total: 4})
+		select {
+		case <-fail:
+		case <-ctx.Done():
+		}
+		return server.Program{}, errors.New("the proxy is down")
+	})
+	s.expect("not written")
+	s.expect("building the server 25%")
+	close(fail)
+	s.expect("the proxy is down")
+	s.keys <- 'h'
+	s.expect("hint 1.1.1")
+}

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/client"
-	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/worker"
+	"google.golang.org/grpc"
 
 	"temporallab/lab/sim"
 )
@@ -22,22 +22,26 @@ func Run(taskQueue string, options worker.Options, register func(worker.Registry
 	flag.StringVar(&taskQueue, "task-queue", taskQueue, "the task queue to poll")
 	address := flag.String("address", "", "`address` of a local Temporal server; TEMPORAL_* and profiles are then ignored")
 	bankAddress := flag.String("bank", "", "`address` of a simulated bank (default: that of lab serve, else a private one)")
+	notices := flag.Bool("notices", false, "print heartbeats and failures, for lab run to read")
 	flag.Parse()
-	if err := run(taskQueue, *address, *bankAddress, options, register); err != nil {
+	if err := run(taskQueue, *address, *bankAddress, *notices, options, register); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(taskQueue, address, bankAddress string, options worker.Options, register func(worker.Registry, sim.World)) error {
+func run(taskQueue, address, bankAddress string, notices bool, options worker.Options, register func(worker.Registry, sim.World)) error {
 	world, err := findWorld(bankAddress)
 	if err != nil {
 		return err
 	}
 	clientOptions := client.Options{HostPort: address}
 	if address == "" {
-		if clientOptions, err = envconfig.LoadDefaultClientOptions(); err != nil {
-			return fmt.Errorf("read Temporal's connection settings: %w", err)
+		if clientOptions, err = ClientOptions(); err != nil {
+			return err
 		}
+	}
+	if notices {
+		clientOptions.ConnectionOptions.DialOptions = []grpc.DialOption{grpc.WithChainUnaryInterceptor(printNotices())}
 	}
 	clientOptions.Logger = slog.Default()
 	c, err := client.Dial(clientOptions)

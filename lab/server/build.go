@@ -25,19 +25,32 @@ type Progress struct {
 	Done, Total int // packages; Total is 0 until it is known
 }
 
-// neverRun are the server's cloud and Kubernetes clients. They are over a
-// third of its code, and optimising them would only make the learner wait.
+// neverRun are parts of the server that the course does not use: clients for
+// clouds and other databases, exporters, gossip. Optimising them would only
+// make the learner wait.
 var neverRun = []string{
-	"k8s.io/...", "sigs.k8s.io/...", "github.com/aws/...", "cloud.google.com/...",
-	"google.golang.org/api/...", "github.com/envoyproxy/...",
+	"cloud.google.com/...", "github.com/aws/...", "github.com/gocql/...", "github.com/gogo/...",
+	"github.com/google/s2a-go/...", "github.com/jackc/...", "github.com/klauspost/...", "github.com/olivere/...",
+	"github.com/prometheus/...", "github.com/temporalio/...", "go.opentelemetry.io/...",
+	"go.temporal.io/auto-scaled-workers/...", "go.temporal.io/sdk/...", "go.temporal.io/server/chasm/lib/...",
+	"go.temporal.io/server/service/history/replication/...", "go.temporal.io/server/service/worker/...",
+	"google.golang.org/api/...",
 }
 
-// buildFlags leave the standard library's flags alone, so that the lessons'
-// builds and this one share it through Go's cache.
+// sharedWithLessons keep their default flags, so that Go's cache serves both
+// builds. That needs the same versions in both go.mod files.
+var sharedWithLessons = []string{
+	"std", "golang.org/x/...", "google.golang.org/genproto/...", "google.golang.org/grpc/...", "google.golang.org/protobuf/...",
+}
+
 func buildFlags() []string {
-	flags := []string{"-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-dwarf=false", "-gcflags=std="}
+	// The tags leave out a Kubernetes client and gRPC's xDS stack: 450 packages.
+	flags := []string{"-buildvcs=false", "-tags=release,disable_grpc_modules", "-ldflags=-s -w", "-gcflags=all=-dwarf=false"}
 	for _, pattern := range neverRun {
 		flags = append(flags, "-gcflags="+pattern+"=-N -l -dwarf=false")
+	}
+	for _, pattern := range sharedWithLessons {
+		flags = append(flags, "-gcflags="+pattern+"=")
 	}
 	return flags
 }

@@ -1,0 +1,86 @@
+package parallel_test
+
+// The server lets a workflow have 2,000 activities pending, running or queued. Ask
+// for more and the workflow task fails, is retried, and asks again, for ever.
+// testsuite has no such limit, so this step holds the accounts and counts.
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+)
+
+func TestStep07_AWindowSlidesOverTheAccounts(t *testing.T) {
+	labtest.InMemory(t, "slide a window", "workflow.go", func(step *labtest.Step) {
+		checkUnderServerLimit(step, 5000)
+		checkUnderServerLimit(step, 0)
+
+		// Account 0 is slow. The other two places in the window have time for all the rest.
+		b := step.NewBank(sim.Config{Accounts: 12, Latency: time.Second})
+		b.Hold(0)
+		b.Reject(0, 2, 7)
+		input := batchOf(b)
+		input.Concurrency = 3
+		var doneMeanwhile int
+		chain := runBatch(step, b, input, after(30*time.Second, func() {
+			doneMeanwhile = b.Settled()
+			b.ReleaseAll()
+		}))
+		if b.Peak() != input.Concurrency {
+			step.Failf("With a Concurrency of %d, the most accounts in flight together was %d.\n\nThe window must "+
+				"fill, and never overflow.", input.Concurrency, b.Peak())
+		}
+		if doneMeanwhile < b.Accounts-1 {
+			step.Failf("While account 0 was slow, only %d of the other 11 were done.\n\nFixed groups, or waiting for "+
+				"the oldest future, run at the pace of the slowest account. Start the next when any one ends, "+
+				"also if it was rejected.", doneMeanwhile)
+		}
+		checkDone(step, b, chain)
+		checkFailureOrder(step, chain.Result, 0, 2, 7)
+
+		b = step.NewBank(sim.Config{Accounts: 30})
+		b.SetDown(true)
+		input.Accounts, input.AccountsPerRun = b.All(), 100
+		before := len(step.Commands())
+		checkOutageFailed(step, b, runBatch(step, b, input, nil).Err, "The whole bank was down")
+		if started := len(step.Commands()) - before; started > 2*input.Concurrency {
+			step.Failf("The bank was down, and the window of %d slid on over %d accounts.\n\nEach makes 3 attempts at "+
+				"a bank that is trying to recover, and the alert waits for the last. Start no more after an error "+
+				"that is not a rejection.", input.Concurrency, started)
+		}
+	})
+}
+
+func checkUnderServerLimit(step *labtest.Step, concurrency int) {
+	const serverLimit = 2000
+	// The activities wait to be counted and then fail, which spares the step the rest of the batch.
+	counted := make(chan struct{})
+	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
+		<-counted
+		return temporal.NewNonRetryableApplicationError("the step has seen enough", "Counted", nil)
+	})
+	defer step.BeforeActivity(nil)
+
+	b := step.NewBank(sim.Config{Accounts: serverLimit + 1})
+	input := batchOf(b)
+	input.Concurrency = concurrency
+	before, pending := len(step.Commands()), 0
+	runBatch(step, b, input, after(time.Second, func() {
+		if pending = len(step.Commands()) - before; pending >= serverLimit {
+			step.Failf("With 2,001 accounts and a Concurrency of %d, the workflow has %d activities pending.\n\nPast "+
+				"2,000 a real server fails the workflow task with PendingActivitiesLimitExceeded, again and "+
+				"again. The batch shows as Running, and pays nobody. Stay well under that, whatever the input says.",
+				concurrency, pending)
+		}
+		close(counted)
+	}))
+	if pending < 2 {
+		step.Failf("With a Concurrency of %d, the workflow ran no two accounts together.\n\nUse 100 if it is 0, and "+
+			"1,000 if it is more than that.", concurrency)
+	}
+}

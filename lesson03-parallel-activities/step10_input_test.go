@@ -1,0 +1,50 @@
+package parallel_test
+
+// Lesson 2 had workflow IDs to stop an account from running twice. Activities have
+// nothing of the kind. The idempotency key still keeps the money right, but the
+// bank acknowledges both credits, and the result would count both.
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	parallel "temporallab/lesson03-parallel-activities"
+)
+
+func TestStep10_AnAccountListedTwiceCountsOnce(t *testing.T) {
+	labtest.InMemory(t, "count an account once", "workflow.go", func(step *labtest.Step) {
+		// Some repeats are in the same run as the first mention, and some in a later one.
+		b := step.NewBank(sim.Config{Accounts: 6})
+		b.Reject(4, 1)
+		input := parallel.BatchInput{Period: period, AccountsPerRun: 3}
+		for i, n := range []int{4, 0, 0, 2, 1, 3, 5, 4, 2} {
+			account := b.Account(n)
+			account.AccountGroupID = fmt.Sprint("group-", i) // it is the ID that makes an account the same
+			input.Accounts = append(input.Accounts, account)
+		}
+		chain := runBatch(step, b, input, nil)
+		step.Must(chain.Err)
+		if total := chain.Result.Total(); total > b.Accounts {
+			step.Failf("A list of %d entries named %d accounts, and the result counts %d.\n\nIt reports interest that "+
+				"was never paid. Drop repeated IDs from the whole list before any account starts: a later run "+
+				"cannot know what an earlier one saw.", len(input.Accounts), b.Accounts, total)
+		}
+		step.CheckLedger(b, period, chain.Result)
+		checkFailureOrder(step, chain.Result, 4, 1)
+
+		for field, bad := range map[string]parallel.BatchInput{
+			"Period":         {Accounts: b.All()},
+			"Concurrency":    {Accounts: b.All(), Period: period, Concurrency: -1},
+			"AccountsPerRun": {Accounts: b.All(), Period: period, AccountsPerRun: -1},
+		} {
+			calls := b.Calls()
+			if err := runBatch(step, b, bad, nil).Err; err == nil || !strings.Contains(err.Error(), field) || b.Calls() > calls {
+				step.Failf("A batch with a bad %s was not refused with an error that names it.\n\nKeep the call to "+
+					"input.validate, ahead of any work.", field)
+			}
+		}
+	})
+}

@@ -1,0 +1,77 @@
+package parallel
+
+import (
+	"cmp"
+
+	"go.temporal.io/sdk/temporal"
+
+	"temporallab/lab/bank"
+)
+
+// These decide which commands a run issues. To change one while batches are
+// running, use workflow.GetVersion.
+const (
+	defaultWindow = 100
+
+	// maxWindow is half of the server's limit on pending activities. It also keeps
+	// the commands of the first workflow task far below their limit of 4 MiB.
+	maxWindow = 1000
+
+	// defaultAccountsPerRun makes a history of at most 6,005 events.
+	defaultAccountsPerRun = 1000
+)
+
+// BatchInput is a batch, or what is left of one.
+type BatchInput struct {
+	Period   string // such as "2027-01"
+	Accounts []bank.Account
+
+	// Concurrency is the window: how many activities may be pending at once.
+	// 0 means a default, and a value near the server's limit is lowered.
+	Concurrency int
+
+	// AccountsPerRun is the most accounts that a run takes before it continues
+	// as new. 0 means a default.
+	AccountsPerRun int
+
+	// Totals is what earlier runs have done. Leave it empty to start a batch.
+	Totals bank.Result
+}
+
+func (in BatchInput) validate() error {
+	var fault string
+	switch {
+	case in.Period == "":
+		// The period is in every idempotency key: without it, only one month would ever be paid.
+		fault = "Period is empty"
+	case in.Concurrency < 0:
+		fault = "Concurrency is negative"
+	case in.AccountsPerRun < 0:
+		fault = "AccountsPerRun is negative"
+	default:
+		return nil
+	}
+	return temporal.NewNonRetryableApplicationError(fault, "InvalidInput", nil)
+}
+
+func (in BatchInput) window() int {
+	return min(cmp.Or(in.Concurrency, defaultWindow), maxWindow)
+}
+
+func (in BatchInput) runLimit() int {
+	return cmp.Or(in.AccountsPerRun, defaultAccountsPerRun)
+}
+
+// distinct keeps the first mention of each account, in order. The bank would
+// pay a repeat only once, but the result would count it twice.
+func distinct(accounts []bank.Account) []bank.Account {
+	var kept []bank.Account
+	seen := map[string]bool{} // looked up and never ranged over, so safe in a workflow
+	for _, account := range accounts {
+		if !seen[account.ID] {
+			seen[account.ID] = true
+			kept = append(kept, account)
+		}
+	}
+	return kept
+}

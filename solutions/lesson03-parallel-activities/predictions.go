@@ -1,0 +1,22 @@
+package parallel
+
+// Step 5 checks these against a real history. A workflow with nothing in it has
+// 5 events. An activity is scheduled, started and closed, and a workflow task of
+// 3 events takes its result. Does the history need to know of a failed attempt?
+const (
+	// EventsOfRetriedActivity is for one activity that succeeds on its third
+	// attempt. Count its own events, and no workflow task.
+	EventsOfRetriedActivity = 3
+
+	// EventsForTenAccounts is for a whole run in which that account is one of ten,
+	// another is rejected, and no two end together.
+	EventsForTenAccounts = 65
+)
+
+// Step 11 kills a worker in a batch of 12 accounts with a window of 4. By then 4
+// accounts are done, 4 are in flight and 4 have not begun. Another worker replays
+// the history, and finishes the batch.
+const (
+	// AccountsBegunTwice is how many accounts the bank sees begin a second time.
+	AccountsBegunTwice = 4
+)

@@ -1,0 +1,25 @@
+package parallel
+
+import (
+	"go.temporal.io/sdk/worker"
+
+	"temporallab/lab/bank"
+)
+
+// TaskQueue is the queue that this lesson's workers poll.
+const TaskQueue = "interest-parallel"
+
+// WorkerOptions are the options of this lesson's workers.
+func WorkerOptions() worker.Options {
+	// By default a worker runs 1,000 activities at once, and starts 100,000 a second.
+	//
+	// TODO (step 6): hold it to what the bank allows each worker, which is 100
+	// accounts at once and 500 a second.
+	return worker.Options{}
+}
+
+// Register gives a worker everything that it runs.
+func Register(r worker.Registry, b bank.Bank) {
+	r.RegisterWorkflow(InterestAccrualBatchParallelActivities)
+	r.RegisterActivity(&Activities{Bank: b})
+}

@@ -1,0 +1,55 @@
+// Package parallel is lesson 3: a batch that runs one activity for each
+// account, many at a time.
+package parallel
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/todo"
+)
+
+// InterestAccrualBatchParallelActivities credits a period's interest to every
+// account. A rejected account is a failure in the result. Any other error fails
+// the batch, which is safe to start again.
+func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInput) (bank.Result, error) {
+	if err := input.validate(); err != nil {
+		return bank.Result{}, err
+	}
+
+	// TODO (step 10): drop the repeats from input.Accounts, and keep its order.
+
+	// Fan out. workflow.ExecuteActivity returns a Future at once, and waits for nothing.
+	//
+	// TODO (step 2): start ProcessAccountInterest for every account, with a
+	// StartToCloseTimeout of 5 minutes, and keep the futures. Name the method
+	// through a nil pointer:
+	//
+	//	var activities *Activities // then pass activities.ProcessAccountInterest
+	//
+	// TODO (step 4): give each activity 3 attempts.
+	//
+	// TODO (step 5): put the account's ID in its activity's Summary.
+	//
+	// TODO (step 7): keep at most input.Concurrency pending (100 if it is 0, and never
+	// over 1,000). Start the next as soon as any one ends, and none after an outage.
+	//
+	// TODO (step 8): start no more after input.AccountsPerRun (1,000 if it is 0), or
+	// once the server suggests continue-as-new. Always start at least one.
+	//
+	// TODO (step 9): set WaitForCancellation, and start no more once ctx is cancelled.
+
+	// Fan in. Future.Get waits for one activity, while all the others go on.
+	//
+	// TODO (step 2): wait for each future, and count it with Result.AddCredit.
+	//
+	// TODO (step 3): count a rejection with Result.AddFailure, in input order, and go on.
+	//
+	// TODO (step 4): after any other error, wait for the rest and then return it.
+	//
+	// TODO (step 8): count on from input.Totals. If accounts are left, continue as new
+	// with those and the totals.
+	//
+	// TODO (step 9): if ctx was cancelled, return ctx.Err() and do not continue as new.
+	return bank.Result{}, todo.NotWritten("InterestAccrualBatchParallelActivities")
+}

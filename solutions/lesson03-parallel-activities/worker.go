@@ -1,0 +1,25 @@
+package parallel
+
+import (
+	"go.temporal.io/sdk/worker"
+
+	"temporallab/lab/bank"
+)
+
+// TaskQueue is the queue that this lesson's workers poll.
+const TaskQueue = "interest-parallel"
+
+// WorkerOptions are the options of this lesson's workers.
+func WorkerOptions() worker.Options {
+	// What the bank allows each worker, however many batches are running.
+	return worker.Options{
+		MaxConcurrentActivityExecutionSize: 100,
+		WorkerActivitiesPerSecond:          500,
+	}
+}
+
+// Register gives a worker everything that it runs.
+func Register(r worker.Registry, b bank.Bank) {
+	r.RegisterWorkflow(InterestAccrualBatchParallelActivities)
+	r.RegisterActivity(&Activities{Bank: b})
+}

@@ -1,0 +1,112 @@
+// Package parallel is lesson 3: a batch that runs one activity for each
+// account, many at a time.
+package parallel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+)
+
+// InterestAccrualBatchParallelActivities credits a period's interest to every
+// account. A rejected account is a failure in the result. Any other error fails
+// the batch, which is safe to start again.
+func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInput) (bank.Result, error) {
+	if err := input.validate(); err != nil {
+		return bank.Result{}, err
+	}
+	// Later runs get what is left of this list, so no repeat crosses a run's end.
+	input.Accounts = distinct(input.Accounts)
+
+	futures := fanOut(ctx, input)
+	result, err := fanIn(ctx, input, futures)
+	if ctx.Err() != nil {
+		// Every activity may have succeeded, and a new run would not know of the request.
+		return bank.Result{}, ctx.Err()
+	}
+	if err != nil {
+		return bank.Result{}, fmt.Errorf("stopped with %d credited and %d rejected: %w", result.Credited, result.Failed, err)
+	}
+
+	input.Accounts, input.Totals = input.Accounts[len(futures):], result
+	if len(input.Accounts) > 0 {
+		return bank.Result{}, workflow.NewContinueAsNewError(ctx, InterestAccrualBatchParallelActivities, input)
+	}
+	return result, nil
+}
+
+// fanOut starts this run's accounts in order, through a sliding window.
+// Future i belongs to input.Accounts[i], and the last ones are still pending.
+func fanOut(ctx workflow.Context, input BatchInput) []workflow.Future {
+	var futures []workflow.Future
+	selector := workflow.NewSelector(ctx)
+	outage := false
+	for i, account := range input.Accounts {
+		if i >= input.window() {
+			selector.Select(ctx) // the window is full: wait for any one to end
+		}
+		// A run always takes one account, so that the batch cannot stand still.
+		runIsFull := i >= input.runLimit() || (i > 0 && workflow.GetInfo(ctx).GetContinueAsNewSuggested())
+		if runIsFull || outage || ctx.Err() != nil {
+			break
+		}
+
+		future := startAccount(ctx, input.Period, account)
+		futures = append(futures, future)
+		selector.AddFuture(future, func(ended workflow.Future) {
+			if err := ended.Get(ctx, nil); err != nil && asRejection(err) == nil {
+				outage = true
+			}
+		})
+	}
+	return futures
+}
+
+// fanIn waits for every future, also after an error, and adds each outcome to
+// the totals in input order. It returns the first error that is no rejection.
+func fanIn(ctx workflow.Context, input BatchInput, futures []workflow.Future) (bank.Result, error) {
+	result := input.Totals
+	var firstErr error
+	for i, future := range futures {
+		accountID := input.Accounts[i].ID
+		var interest bank.Cents
+		err := future.Get(ctx, &interest)
+		switch rejection := asRejection(err); {
+		case err == nil:
+			result.AddCredit(interest)
+		case rejection != nil:
+			result.AddFailure(bank.Failure{AccountID: accountID, Reason: rejection.Message()})
+		default:
+			firstErr = cmp.Or(firstErr, fmt.Errorf("account %s: %w", accountID, err))
+		}
+	}
+	return result, firstErr
+}
+
+func startAccount(ctx workflow.Context, period string, account bank.Account) workflow.Future {
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		// This bounds an attempt, and leaves out the wait for a free worker.
+		StartToCloseTimeout: 5 * time.Minute,
+		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 3},
+		Summary:             account.ID,
+		// A cancelled batch stays open for as long as money may be moving.
+		WaitForCancellation: true,
+	})
+	var activities *Activities
+	return workflow.ExecuteActivity(ctx, activities.ProcessAccountInterest, AccountInput{Period: period, Account: account})
+}
+
+// asRejection returns nil unless err says that the bank rejected the account.
+func asRejection(err error) *temporal.ApplicationError {
+	var application *temporal.ApplicationError
+	if errors.As(err, &application) && application.Type() == RejectedErrorType {
+		return application
+	}
+	return nil
+}

@@ -88,6 +88,10 @@ func (w *workflowOutbound) ExecuteLocalActivity(ctx workflow.Context, name strin
 func (w *workflowOutbound) ExecuteChildWorkflow(ctx workflow.Context, name string, args ...any) workflow.ChildWorkflowFuture {
 	options := workflow.GetChildWorkflowOptions(ctx)
 	w.record(ctx, Command{Name: name, Child: &options}, 0, 0, nil)
+	if options.WorkflowTaskTimeout == 0 {
+		// A child does not inherit the timeout that StartWith chose for a kill or a debugger.
+		ctx = workflow.WithWorkflowTaskTimeout(ctx, workflow.GetInfo(ctx).WorkflowTaskTimeout)
+	}
 	return w.Next.ExecuteChildWorkflow(ctx, name, args...)
 }
 

@@ -1,0 +1,61 @@
+package children_test
+
+// A child's failure is only an error from Get, and the parent decides what it
+// means. A frozen account is that account's problem: file it and go on. A bank
+// that is down is the batch's problem, and must not look like many bad accounts.
+
+import (
+	"strings"
+	"testing"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+)
+
+func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
+	labtest.InMemory(t, "report a bad account, and go on", "workflow.go, errors.go", func(step *labtest.Step) {
+		b := step.NewBank(sim.Config{Accounts: 4})
+		b.Reject(1)
+		b.Observe(func(call sim.Call) { // account 2 is frozen at the last moment
+			if call.Account == 2 && call.Method == "Credit" {
+				b.Reject(2)
+			}
+		})
+		chain := runBatch(step, b, batchOf(b))
+		if chain.Err != nil && strings.Contains(chain.Err.Error(), "frozen") {
+			step.Failf("One frozen account ended the batch, and those behind it were not paid.\n\nLook through all of " +
+				"the child's error for the type AccountRejected. errors.Is cannot find bank.ErrRejected in it, " +
+				"and errors.As stops at the first ApplicationError, which may be your own fmt.Errorf.")
+		}
+		step.Must(chain.Err)
+		step.CheckLedger(b, period, chain.Result)
+		for _, failure := range chain.Result.Failures {
+			if !strings.Contains(failure.Reason, "frozen") {
+				step.Failf("The reason for %s does not say that it is frozen:\n\n%s\n\nA result keeps 200 bytes of a reason, "+
+					"and the SDK's wrapping fills them. Use the ApplicationError's Message.", failure.AccountID, failure.Reason)
+			}
+		}
+
+		requireBatchFails(step, "the bank was down", func(b *sim.Bank) { b.SetDown(true) })
+		requireBatchFails(step, "every call for account 1 timed out", func(b *sim.Bank) { b.Fail(1000, 1) })
+		requireBatchFails(step, "a rejected account could not be filed", func(b *sim.Bank) {
+			b.Reject(1)
+			breakActivity(step, "RecordFailure")
+		})
+	})
+}
+
+func requireBatchFails(step *labtest.Step, trouble string, arrange func(*sim.Bank)) {
+	b := step.NewBank(sim.Config{Accounts: 3})
+	arrange(b)
+	switch chain := runBatch(step, b, batchOf(b)); {
+	case chain.Err == nil:
+		step.Failf("The batch reported success although %s.\n\nNobody looks into a batch that succeeded. Fail it, "+
+			"so that somebody runs it again when the bank is back.", trouble)
+	case b.Audit(period).Failed > 0:
+		step.Failf("The batch filed an account as failed because %s.\n\nOnly a rejection speaks about an account.", trouble)
+	case b.Entry(period, 2).Starts > 0:
+		step.Failf("The batch went on to the next account although %s.\n\nIn an outage each would wait out its "+
+			"own retries, for days in all. Stop at the first.", trouble)
+	}
+}

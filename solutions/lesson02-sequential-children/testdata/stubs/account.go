@@ -1,0 +1,38 @@
+package children
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/todo"
+)
+
+// AccountWorkflowID is the ID of the workflow for one account in one period.
+func AccountWorkflowID(account AccountInput) string {
+	// TODO (step 6): make it of the period and the account's ID, and of nothing else.
+	return ""
+}
+
+// InterestAccrualAccount works out one account's interest, pays it and returns
+// it. It completes only if the account is paid.
+func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Cents, error) {
+	// TODO (step 2): run these activities one at a time, each with 30 seconds an
+	// attempt and 8 attempts, and fail at the first error. Those marked * are only
+	// for a profile with HasLinkedProducts.
+	//
+	//	  LoadProfile, Balance, Rate
+	//	* LinkedProducts, a ProductBalance for each, BonusRate on their sum
+	//	  CalculateInterest, at the rate plus any bonus
+	//	  CreditInterest
+	//	* UpdateLinkedProducts
+	//	  SendStatement
+	//
+	// TODO (step 8): if the account is rejected after its credit, file it with
+	// RecordFailure, and return the interest all the same.
+	//
+	// TODO (step 9): from the credit on, use workflow.NewDisconnectedContext.
+	//
+	// TODO (step 10): answer StatusQuery from the start. If the profile has
+	// NeedsApproval, wait for it (see approval.go) just before the credit.
+	return 0, todo.NotWritten("InterestAccrualAccount")
+}

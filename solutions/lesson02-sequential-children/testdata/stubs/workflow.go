@@ -1,0 +1,47 @@
+// Package children is lesson 2: a batch that accrues interest with one child
+// workflow per account, one after another.
+package children
+
+import (
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/todo"
+)
+
+// BatchInput is all that one run of the batch knows.
+type BatchInput struct {
+	Period   string         // such as "2027-01"
+	Accounts []bank.Account // those still to do, in order
+
+	// ItemsPerExecutionLimit is the most accounts that one run takes. 0 means a default.
+	ItemsPerExecutionLimit int
+
+	// TODO (step 7): add an exported field for the result of the earlier runs.
+}
+
+// InterestAccrualBatch accrues a period's interest on each account in turn.
+func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, error) {
+	if input.Period == "" || input.ItemsPerExecutionLimit < 0 {
+		return bank.Result{}, temporal.NewNonRetryableApplicationError(
+			"a batch needs a Period, and an ItemsPerExecutionLimit of 0 or more", "InvalidInput", nil)
+	}
+
+	// TODO (step 3): for each account in turn, run InterestAccrualAccount with
+	// workflow.ExecuteChildWorkflow, wait for it, and count it with Result.AddCredit.
+	//
+	// TODO (step 4): if the account was rejected, run RecordFailure, count it with
+	// Result.AddFailure and go on. Any other error ends the batch.
+	//
+	// TODO (step 6): give each child its AccountWorkflowID, and let only a child
+	// that did not complete be started again. If the ID is refused, ask HasCompleted:
+	// count the account as AlreadyCredited if so, and end the batch with an error if not.
+	//
+	// TODO (step 7): between accounts, continue as new at the limit (400 by default)
+	// or when the server suggests it, with the totals and only the accounts left.
+	//
+	// TODO (step 9): when cancelled, wait for the child, and do not continue as new.
+	// When terminated, have the child cancelled.
+	return bank.Result{}, todo.NotWritten("InterestAccrualBatch")
+}

@@ -1,0 +1,92 @@
+package chunked_test
+
+import (
+	"context"
+	"testing"
+
+	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/worker"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	chunked "temporallab/lesson05-chunked"
+)
+
+func TestMain(m *testing.M) {
+	labtest.Main(m, labtest.Lesson{
+		TaskQueue:     chunked.TaskQueue,
+		WorkerOptions: chunked.WorkerOptions,
+		Register:      func(r worker.Registry, world sim.World) { chunked.Register(r, world.Bank) },
+	})
+}
+
+const (
+	period        = "2027-01"
+	chunkActivity = "ProcessChunk"
+)
+
+// runBatch runs the workflow in memory, through all its runs. prepare, if it is
+// not nil, sees the environment of each before it starts.
+func runBatch(
+	step *labtest.Step, b bank.Operations, input chunked.BatchInput, prepare func(int, *testsuite.TestWorkflowEnvironment),
+) labtest.Chain[chunked.BatchInput] {
+	return labtest.RunChain(step, sim.World{Bank: b}, chunked.InterestAccrualBatchChunked, input, prepare)
+}
+
+// followCursor stands in for the workflow: it has run do one chunk after
+// another until one is Done, and adds up their results.
+func followCursor(step *labtest.Step, input chunked.ChunkInput, run func(chunked.ChunkInput) chunked.ChunkResult) bank.Result {
+	const endless = 100
+	var totals bank.Result
+	for range endless {
+		chunk := run(input)
+		totals.Merge(chunk.Result)
+		if chunk.Done {
+			return totals
+		}
+		if chunk.Cursor == input.Cursor || chunk.Cursor == "" {
+			step.Failf("The chunk after %q returned the cursor %q, and is not Done.\n\nThe batch would never end. "+
+				"A chunk must move the cursor on, or say that no account is left.", input.Cursor, chunk.Cursor)
+		}
+		input.Cursor = chunk.Cursor
+	}
+	step.Failf("After %d chunks of a small bank, none is Done.\n\nThe batch would never end.", endless)
+	return totals
+}
+
+// pagingBank lets a step see, and change, how many accounts a page is to hold.
+type pagingBank struct {
+	*sim.Bank
+	limit func(asked int) int
+}
+
+func (b pagingBank) ListAccounts(ctx context.Context, afterID string, limit int) ([]bank.Account, error) {
+	return b.Bank.ListAccounts(ctx, afterID, b.limit(limit))
+}
+
+// span returns the account numbers from first to last.
+func span(first, last int) []int {
+	var numbers []int
+	for n := first; n <= last; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// startedAgain returns those of the accounts that were worked on more than once.
+func startedAgain(b *sim.Bank, accounts []int) []int {
+	var again []int
+	for _, n := range accounts {
+		if b.Entry(period, n).Starts > 1 {
+			again = append(again, n)
+		}
+	}
+	return again
+}
+
+// resultOf waits for a batch on the server to succeed.
+func resultOf(step *labtest.Step, run *labtest.Run) (result bank.Result) {
+	step.Must(run.Wait(&result))
+	return result
+}

@@ -1,0 +1,52 @@
+package chunked_test
+
+// An activity's input and result are written to the history, and what it reads
+// for itself is not. So a chunk is given a cursor, the ID after which to begin,
+// and fetches its own accounts. This step plays the workflow's part by hand.
+
+import (
+	"testing"
+	"time"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	chunked "temporallab/lesson05-chunked"
+)
+
+func TestStep01_AChunkReadsItsOwnPage(t *testing.T) {
+	labtest.InMemory(t, "process one chunk", "activities.go", func(step *labtest.Step) {
+		first := chunked.ChunkInput{Period: period, Size: 10, Concurrency: 4}
+		process := func(b bank.Operations, input chunked.ChunkInput) (chunk chunked.ChunkResult) {
+			step.Must(step.StartActivity(sim.World{Bank: b}, chunkActivity, input).Wait(&chunk))
+			return chunk
+		}
+
+		b := step.NewBank(sim.Config{Accounts: 25, Latency: time.Second})
+		b.Reject(3, 17)
+		totals := followCursor(step, first, func(input chunked.ChunkInput) chunked.ChunkResult {
+			before := b.Settled()
+			chunk := process(b, input)
+			if took, want := b.Settled()-before, min(input.Size, b.Accounts-before); took != want {
+				step.Failf("The chunk after %q took %d new accounts, not %d.\n\nA chunk is one page: the next Size "+
+					"accounts after its cursor. That is what bounds its time and its memory.", input.Cursor, took, want)
+			}
+			return chunk
+		})
+		step.CheckLedger(b, period, totals)
+		if b.Peak() != first.Concurrency {
+			step.Failf("The chunk had %d accounts in flight at its peak, and its Concurrency is %d.\n\n"+
+				"That number is what the bank can bear. Hand it to the pool.", b.Peak(), first.Concurrency)
+		}
+
+		// ListAccounts promises up to limit accounts, and many a service caps its pages.
+		b = step.NewBank(sim.Config{Accounts: 25})
+		capped := pagingBank{b, func(asked int) int { return min(asked, 7) }}
+		totals = followCursor(step, first, func(input chunked.ChunkInput) chunked.ChunkResult { return process(capped, input) })
+		if b.Settled() < b.Accounts {
+			step.Failf("This bank sends at most 7 accounts a page, and a chunk was Done after %d of its %d.\n\nA short "+
+				"page is not the end. The batch would report success with most customers unpaid.", b.Settled(), b.Accounts)
+		}
+		step.CheckLedger(b, period, totals)
+	})
+}

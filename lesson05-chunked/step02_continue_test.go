@@ -1,0 +1,67 @@
+package chunked_test
+
+// Continue-as-new ends a run and starts another, with the same workflow ID, an
+// empty history and no memory but its input. testsuite stops there and returns a
+// ContinueAsNewError, so the kit starts the next run with the input inside it.
+
+import (
+	"testing"
+	"time"
+
+	"go.temporal.io/sdk/testsuite"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	chunked "temporallab/lesson05-chunked"
+)
+
+func TestStep02_ContinuesAsNewWithCursorAndTotals(t *testing.T) {
+	labtest.InMemory(t, "continue as new", "workflow.go", func(step *labtest.Step) {
+		// Chunks hold 500 unless the input says otherwise, and mistakes live at the edges.
+		for _, accounts := range []int{0, 1, 499, 500, 501, 1000} {
+			b := step.NewBank(sim.Config{Accounts: accounts, FailRate: 0.03, Latency: time.Millisecond})
+			input := chunked.BatchInput{Period: period, ChunksPerRun: 1, Concurrency: 7}
+
+			chain := runBatch(step, b, input, func(run int, _ *testsuite.TestWorkflowEnvironment) {
+				if accounts > 0 && b.Entry(period, 0).Starts > 1 {
+					step.Failf("Run %d of a batch of %d began again at the first account.\n\nA new run knows only its "+
+						"input. Without the cursor in it, the batch does the same chunk for ever.", run, accounts)
+				}
+			})
+
+			step.Must(chain.Err)
+			if b.Settled() == accounts && chain.Result.Total() < accounts {
+				step.Failf("The bank saw all %d accounts, and the result counts %d.\n\nOnly the last run's result is "+
+					"the workflow's. Each run must add its chunk to the totals and hand them on.", accounts, chain.Result.Total())
+			}
+			step.CheckLedger(b, period, chain.Result)
+			if accounts > 500 && len(chain.Inputs) == 1 {
+				step.Failf("With ChunksPerRun at 1, the batch took %d accounts in a single run.\n\nOne history would "+
+					"grow with the bank, until the server ended the workflow at 51,200 events.", accounts)
+			}
+			if b.Peak() > input.Concurrency {
+				step.Failf("%d accounts were in flight together, and the batch's Concurrency is %d.\n\n"+
+					"Every chunk needs the batch's settings, and so does every run.", b.Peak(), input.Concurrency)
+			}
+		}
+
+		for _, command := range step.Commands(chunkActivity) {
+			switch options := command.Activity; {
+			case options == nil:
+				step.Failf("The chunk ran as a local activity.\n\nIt is slow and it moves money: it needs heartbeats.")
+			case options.StartToCloseTimeout != 10*time.Minute || options.HeartbeatTimeout != 30*time.Second:
+				step.Failf("A chunk has a StartToCloseTimeout of %v and a HeartbeatTimeout of %v, not 10m and 30s.\n\n"+
+					"The first gives a slow chunk room. The second notices a dead worker long before that.",
+					options.StartToCloseTimeout, options.HeartbeatTimeout)
+			}
+		}
+
+		for _, bad := range []chunked.BatchInput{{}, {Period: period, ChunkSize: -1}} {
+			b := step.NewBank(sim.Config{Accounts: 1})
+			if chain := runBatch(step, b, bad, nil); chain.Err == nil || b.Calls() > 0 {
+				step.Failf("A batch with the Period %q and the ChunkSize %d was not refused.\n\nKeep the call to "+
+					"withDefaults, and return its error before any money moves.", bad.Period, bad.ChunkSize)
+			}
+		}
+	})
+}

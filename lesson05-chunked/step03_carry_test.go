@@ -1,0 +1,62 @@
+package chunked_test
+
+// Whatever a run carries is stored twice: in the event that ends it, and in the
+// one that starts the next. It must not grow with the bank, nor with how badly the
+// day is going. This step weighs it, over the first runs of a very bad day.
+
+import (
+	"context"
+	"encoding/json"
+	"testing"
+
+	"go.temporal.io/sdk/temporal"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	chunked "temporallab/lesson05-chunked"
+)
+
+func TestStep03_WhatARunCarriesDoesNotGrow(t *testing.T) {
+	labtest.InMemory(t, "carry as little for a million as for a thousand", "workflow.go, activities.go", func(step *labtest.Step) {
+		const (
+			budget = 6000 // bytes: room for 20 named failures with long reasons
+			slack  = 50   // bytes: a count may gain a digit
+		)
+		heaviestInput := func(accounts int) (bytes int) {
+			b := step.NewBank(sim.Config{Accounts: accounts, FailRate: 1})
+			watched := pagingBank{b, func(asked int) int {
+				if min(asked, accounts) > 10*chunked.DefaultChunkSize {
+					step.Failf("The bank was asked for %d accounts at once, for a chunk of %d.\n\nA worker's memory "+
+						"must not grow with the bank either. Read one page.", asked, chunked.DefaultChunkSize)
+				}
+				return asked
+			}}
+			step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
+				if b.Settled() >= 2000 {
+					return temporal.NewNonRetryableApplicationError("the step has seen enough", "Enough", nil)
+				}
+				return nil
+			})
+
+			for _, input := range runBatch(step, watched, chunked.BatchInput{Period: period, ChunksPerRun: 1}, nil).Inputs {
+				payload, err := json.Marshal(input) // as the SDK's default converter does
+				step.Must(err)
+				bytes = max(bytes, len(payload))
+			}
+			if bytes > budget {
+				step.Failf("With %d accounts, all failing, a run's input reached %d bytes. The budget is %d.\n\nA list of "+
+					"accounts or of failures is stored again by every run, and at 2 MiB the server refuses it. Carry a "+
+					"cursor, and totals that Merge keeps small.", accounts, bytes, budget)
+			}
+			return bytes
+		}
+
+		thousand, million := heaviestInput(1000), heaviestInput(1_000_000)
+
+		if million > thousand+slack {
+			step.Failf("A run carries %d bytes for a thousand accounts, and already %d early in a million.\n\n"+
+				"Something in the input grows with every chunk, and there are 2,000 chunks to go.", thousand, million)
+		}
+		step.Logf("A run carries %d bytes for a thousand failing accounts, and %d in the first runs of a million.", thousand, million)
+	})
+}

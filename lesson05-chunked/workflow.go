@@ -1,0 +1,34 @@
+// Package chunked is lesson 5: a batch of any size, taken a chunk at a time
+// behind a cursor, in a chain of runs whose histories stay small.
+package chunked
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/todo"
+)
+
+// InterestAccrualBatchChunked accrues a period's interest on every account of the bank.
+func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.Result, error) {
+	input, err := input.withDefaults()
+	if err != nil {
+		return bank.Result{}, err
+	}
+
+	// The next run knows only the input that this one hands it, so keep the batch's state in input.
+	//
+	// TODO (step 2): run ProcessChunk from input.Cursor, with 10 minutes an attempt and
+	// a heartbeat timeout of 30 seconds. Move the cursor, and Merge the chunk's result
+	// into input.Totals. If the chunk is Done, return the totals. If not, continue as new.
+	//
+	// TODO (step 4): take up to input.ChunksPerRun chunks before you continue as new,
+	// and fewer if the server suggests it.
+	//
+	// TODO (step 6): give a chunk 10 attempts, at most a minute apart.
+	//
+	// TODO (step 8): answer ProgressQuery and obey PauseSignal: see control.go.
+	//
+	// TODO (step 9): set WaitForCancellation, and do not go on once ctx.Err() is set.
+	return input.Totals, todo.NotWritten("InterestAccrualBatchChunked")
+}

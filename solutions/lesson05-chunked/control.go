@@ -1,0 +1,47 @@
+package chunked
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+)
+
+const (
+	// ProgressQuery is answered with a Progress.
+	ProgressQuery = "progress"
+
+	// PauseSignal carries a bool: true pauses the batch and false resumes it. It is
+	// one signal and not two, because only within one channel is their order kept.
+	PauseSignal = "set-paused"
+)
+
+// Progress is how far the whole batch has got, as of its last finished chunk.
+type Progress struct {
+	Cursor string
+	Totals bank.Result
+	Paused bool // the batch is standing still: no chunk is running
+}
+
+// readPauseSignals reads every signal that has arrived, so that the last one
+// decides. It is called only between chunks, which keeps Progress.Paused true to its word.
+func readPauseSignals(ctx workflow.Context, paused *bool) {
+	signals := workflow.GetSignalChannel(ctx, PauseSignal)
+	for signals.Len() > 0 {
+		signals.ReceiveAsync(paused)
+	}
+}
+
+// waitWhilePaused returns when the next chunk may start, or the batch is cancelled.
+func waitWhilePaused(ctx workflow.Context, paused *bool) error {
+	signals := workflow.GetSignalChannel(ctx, PauseSignal)
+	for {
+		readPauseSignals(ctx, paused)
+		if !*paused {
+			return nil
+		}
+		// Receive would wait for a signal too, but would sleep through a cancellation.
+		if err := workflow.Await(ctx, func() bool { return signals.Len() > 0 }); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package chunked
+
+import (
+	"cmp"
+	"fmt"
+
+	"go.temporal.io/sdk/temporal"
+
+	"temporallab/lab/bank"
+)
+
+const (
+	// DefaultChunkSize is how many accounts one activity takes.
+	DefaultChunkSize = 500
+
+	// DefaultChunksPerRun keeps a run at about 600 events, which replay in a moment.
+	DefaultChunksPerRun = 100
+)
+
+// BatchInput starts a batch, and is all that one run can tell the next.
+type BatchInput struct {
+	Period       string
+	ChunkSize    int // 0 means DefaultChunkSize
+	ChunksPerRun int // 0 means DefaultChunksPerRun
+	Concurrency  int // accounts in flight; 0 leaves it to the pool
+
+	// These are empty in a new batch.
+	Cursor string      // the batch is finished with every account up to this ID
+	Totals bank.Result // of those accounts
+	Paused bool
+}
+
+// withDefaults fills in the sizes that were left out, and refuses an input that makes no sense.
+func (in BatchInput) withDefaults() (BatchInput, error) {
+	if in.Period == "" {
+		return in, invalidInput("Period is empty")
+	}
+	if min(in.ChunkSize, in.ChunksPerRun, in.Concurrency) < 0 {
+		return in, invalidInput(fmt.Sprintf("ChunkSize (%d), ChunksPerRun (%d) and Concurrency (%d) must not be negative",
+			in.ChunkSize, in.ChunksPerRun, in.Concurrency))
+	}
+	in.ChunkSize = cmp.Or(in.ChunkSize, DefaultChunkSize)
+	in.ChunksPerRun = cmp.Or(in.ChunksPerRun, DefaultChunksPerRun)
+	return in, nil
+}
+
+func invalidInput(message string) error {
+	return temporal.NewNonRetryableApplicationError(message, "InvalidInput", nil)
+}

@@ -1,0 +1,9 @@
+package chunked_test
+
+import (
+	"testing"
+
+	"temporallab/lab/course/coursetest"
+)
+
+func TestSolution(t *testing.T) { coursetest.Solution(t) }

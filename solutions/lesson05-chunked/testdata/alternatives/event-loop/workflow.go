@@ -1,0 +1,75 @@
+// Package chunked is lesson 5, written as one loop around a Selector.
+package chunked
+
+import (
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+)
+
+// InterestAccrualBatchChunked reacts to whichever comes next: a chunk's result, a
+// signal or a cancellation. A paused run stays open, so no pause is ever carried.
+func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.Result, error) {
+	input, err := input.withDefaults()
+	if err != nil {
+		return bank.Result{}, err
+	}
+	var running, done bool
+	err = workflow.SetQueryHandler(ctx, ProgressQuery, func() (Progress, error) {
+		return Progress{Cursor: input.Cursor, Totals: input.Totals, Paused: input.Paused && !running}, nil
+	})
+	if err != nil {
+		return bank.Result{}, err
+	}
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		StartToCloseTimeout:    10 * time.Minute,
+		ScheduleToCloseTimeout: time.Hour,
+		HeartbeatTimeout:       30 * time.Second,
+		RetryPolicy:            &temporal.RetryPolicy{MaximumAttempts: 5},
+		WaitForCancellation:    true,
+	})
+
+	chunks := 0
+	finish := func(future workflow.Future) {
+		var chunk ChunkResult
+		err = future.Get(ctx, &chunk)
+		input.Totals.Merge(chunk.Result)
+		input.Cursor, done, running = chunk.Cursor, chunk.Done, false
+		chunks++
+	}
+	events := workflow.NewSelector(ctx)
+	events.AddReceive(workflow.GetSignalChannel(ctx, PauseSignal), func(signals workflow.ReceiveChannel, _ bool) {
+		signals.Receive(ctx, &input.Paused)
+	})
+	cancelled, cancel := workflow.NewFuture(ctx) // unlike ctx.Done(), a future is selected only once
+	workflow.Go(ctx, func(ctx workflow.Context) {
+		ctx.Done().Receive(ctx, nil)
+		cancel.SetValue(nil)
+	})
+	events.AddFuture(cancelled, func(workflow.Future) {})
+
+	for {
+		switch {
+		case running || events.HasPending():
+			events.Select(ctx)
+		case err != nil:
+			return bank.Result{}, err
+		case done:
+			return input.Totals, nil
+		case ctx.Err() != nil:
+			return bank.Result{}, ctx.Err()
+		case input.Paused:
+			events.Select(ctx)
+		case chunks == input.ChunksPerRun || workflow.GetInfo(ctx).GetContinueAsNewSuggested():
+			return bank.Result{}, workflow.NewContinueAsNewError(ctx, "InterestAccrualBatchChunked", input)
+		default:
+			running = true
+			events.AddFuture(workflow.ExecuteActivity(ctx, "ProcessChunk", ChunkInput{
+				Period: input.Period, Cursor: input.Cursor, Size: input.ChunkSize, Concurrency: input.Concurrency,
+			}), finish)
+		}
+	}
+}

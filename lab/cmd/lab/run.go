@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"temporallab/lab/course"
+	"temporallab/lab/sim"
+	"temporallab/lab/trial"
+)
+
+// runSmallerDefaults replace the reference job where that would be no use:
+// lesson 1 times single orders, and lesson 2 would take a quarter of an hour.
+var runSmallerDefaults = map[int]map[string]string{
+	1: {"accounts": "200", "latency": "0", "concurrency": "1"},
+	2: {"accounts": "20"},
+}
+
+func init() {
+	job := runJob{Options: trial.Options{Bank: sim.Config{Accounts: 1000, Latency: 900 * time.Millisecond}, Concurrency: 100}}
+	var code runCode
+	cmd := &cobra.Command{
+		Use:   "run LESSON",
+		Short: "Run your code in real workers, and see what it costs",
+		Long: `Runs a lesson's code in worker processes on a private Temporal server, and checks
+the outcome against the bank's ledger. It exits with 1 if the two disagree.
+
+Lesson 2 takes 20 accounts unless you ask for more. Lesson 1 takes 200 orders, one
+at a time and with no latency, through local activities and through regular ones.`,
+		Example: `  go tool lab run 4
+  go tool lab run 4 --mistake resume-from-count --kill-after 3s
+  go tool lab run 5 --solution --accounts 1000000 --latency 0 --kill-after 10s`,
+		Args: lessonFirst(0),
+	}
+	cmd.RunE = withCompanion(func(ctx context.Context, c companion, args []string) error {
+		lesson, err := c.named(args[0])
+		if err != nil {
+			return err
+		}
+		for name, value := range runSmallerDefaults[lesson.Number] {
+			if !cmd.Flags().Changed(name) {
+				_ = cmd.Flags().Set(name, value) // these parse
+			}
+		}
+		return c.runLesson(ctx, lesson, code, &job)
+	})
+	cmd.Flags().BoolVar(&code.solution, "solution", false, "run the solution instead of your code")
+	cmd.Flags().StringVar(&code.mistake, "mistake", "", "run the wrong answer of this `NAME` instead")
+	job.addFlags(cmd)
+	cmd.Flags().BoolVar(&job.server.UI, "ui", false, "print a link to Temporal's Web UI, and keep it up until Ctrl-C")
+	root.AddCommand(cmd)
+}
+
+func (c companion) runLesson(ctx context.Context, lesson course.Lesson, code runCode, job *runJob) error {
+	if code.solution && code.mistake != "" {
+		return usageErrorf("give --solution or --mistake, not both")
+	}
+	if err := job.settle(lesson); err != nil {
+		return err
+	}
+	program, err := code.build(ctx, lesson)
+	if err != nil {
+		report, err := job.unbuilt(lesson, err)
+		if err != nil {
+			return err
+		}
+		return c.runConclude(report, code, job)
+	}
+	defer program.Remove()
+	target, err := job.connect(ctx, lesson)
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+
+	fmt.Fprintf(os.Stderr, "Lesson %d, %v: %s\n", lesson.Number, code, job.describe(lesson.Number))
+	link := ""
+	job.Started = func(workflowID string) {
+		if link = target.Link(workflowID); link != "" {
+			fmt.Fprintf(os.Stderr, "\rWatch it at %s\n", link)
+		}
+	}
+	report, err := job.measure(ctx, target, program)
+	if err != nil {
+		return err
+	}
+	err = c.runConclude(report, code, job)
+	if link != "" {
+		fmt.Fprintf(os.Stderr, "\nThe Web UI stays up until you press Ctrl-C:\n%s\n", link)
+		<-ctx.Done()
+	}
+	return err
+}
+
+// runConclude prints a report, and fails unless all was well.
+func (c companion) runConclude(report trial.Report, code runCode, job *runJob) error {
+	if job.json {
+		if err := runWriteJSON(c.out, report); err != nil {
+			return err
+		}
+		c.out = os.Stderr // the words are still worth having
+	} else if report.Problem == "" {
+		c.printf("\n")
+		if report.Local != nil {
+			c.runPrintCheckouts(report)
+		} else {
+			c.runPrintFigures(report)
+		}
+	}
+	c.printf("\n")
+	c.runPrintKills(job, report)
+	if report.OK {
+		c.printf("%s\n%s.\n", runAllWell, job.conditions(report.Server))
+		return nil
+	}
+	c.runPrintTrouble("", report)
+	if code == (runCode{}) {
+		c.printf("\nNext step     go tool lab watch %d\nThe solution  go tool lab run %[1]d --solution\n", report.Lesson)
+	}
+	return errReported
+}

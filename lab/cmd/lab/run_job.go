@@ -1,0 +1,194 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"temporallab/lab/course"
+	"temporallab/lab/server"
+	"temporallab/lab/trial"
+)
+
+// runJob is what run and compare share: the work, and where it is done.
+type runJob struct {
+	trial.Options
+	killAfter []time.Duration
+	exact     bool
+	server    server.Options
+	cluster   bool
+	json      bool
+}
+
+// addFlags takes the job's present values as the defaults.
+func (j *runJob) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.IntVar(&j.Bank.Accounts, "accounts", j.Bank.Accounts, "how many accounts")
+	flags.DurationVar(&j.Bank.Latency, "latency", j.Bank.Latency, "how long an account takes, on average")
+	flags.BoolVar(&j.exact, "exact", false, "every account takes exactly the latency")
+	flags.IntVar(&j.Concurrency, "concurrency", j.Concurrency, "accounts in flight; lesson 2 always has one")
+	flags.IntVar(&j.ChunksPerRun, "chunks-per-run", 0, "lesson 5's ChunksPerRun; 0 leaves it to the workflow")
+	flags.Float64Var(&j.Bank.FailRate, "fail-rate", 0, "the share of accounts that are rejected, from 0 to 1")
+	flags.Uint64Var(&j.Bank.Seed, "seed", 1, "decides each account's balance, latency and fate")
+	flags.IntVar(&j.Workers, "workers", 1, "how many worker processes")
+	flags.DurationSliceVar(&j.killAfter, "kill-after", nil, "kill a worker this `DURATION` into the run, and start another; may be repeated")
+	flags.Lookup("kill-after").DefValue = ""
+	flags.BoolVar(&j.server.StockPacing, "stock-pacing", false, "keep the pauses of an ordinary dev server")
+	flags.BoolVar(&j.cluster, "cluster", false, "use the cluster that TEMPORAL_ADDRESS or your profile names")
+	flags.BoolVar(&j.json, "json", false, "print the report as JSON")
+}
+
+// settle completes the options from the flags, and refuses any that make no sense.
+func (j *runJob) settle(lessons ...course.Lesson) error {
+	switch {
+	case j.cluster && (j.server.UI || j.server.StockPacing):
+		return usageErrorf("--ui and --stock-pacing are for the private server: a cluster has its own")
+	case j.Concurrency < 1:
+		return usageErrorf("--concurrency must be at least 1, not %d", j.Concurrency)
+	case j.Workers < 1:
+		return usageErrorf("--workers must be at least 1, not %d", j.Workers)
+	}
+	j.Bank.Spread = !j.exact
+	for _, after := range slices.Sorted(slices.Values(j.killAfter)) {
+		if after <= 0 {
+			return usageErrorf("--kill-after must be more than 0, not %v", after)
+		}
+		j.Kills = append(j.Kills, trial.Kill{After: after})
+	}
+	for _, lesson := range lessons {
+		if err := j.Check(lesson.Number); err != nil {
+			return usageError{err}
+		}
+	}
+	return nil
+}
+
+// describe is the job in a line. Lesson 0 stands for all four batches.
+func (j *runJob) describe(lesson int) string {
+	about, concurrency := "about ", j.Concurrency
+	if j.exact || j.Bank.Latency == 0 {
+		about = ""
+	}
+	line := fmt.Sprintf("%s accounts of %s%v", runComma(j.Bank.Accounts), about, j.Bank.Latency)
+	switch lesson {
+	case 0:
+		return fmt.Sprintf("%s, up to %s at a time", line, runComma(concurrency))
+	case 1:
+		line = runComma(j.Bank.Accounts) + " orders"
+	case 2:
+		concurrency = 1
+	}
+	return fmt.Sprintf("%s, %s at a time", line, runComma(concurrency))
+}
+
+// connect starts a private server, or with --cluster says what the lessons will cost there.
+func (j *runJob) connect(ctx context.Context, lessons ...course.Lesson) (*trial.Target, error) {
+	if !j.cluster {
+		program, err := findServer(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return trial.StartPrivate(ctx, program, j.server)
+	}
+	target, err := trial.DialCluster(ctx)
+	if err != nil {
+		return nil, err
+	}
+	actions := 0
+	for _, lesson := range lessons {
+		actions += j.ForecastActions(lesson.Number)
+	}
+	fmt.Fprintf(os.Stderr, "On the cluster at %s, in the namespace %s.\n", target.Address, target.Namespace)
+	fmt.Fprintf(os.Stderr, "This will take an estimated %s Actions. Ctrl-C ends its workflows.\n", runComma(actions))
+	return target, nil
+}
+
+// measure makes one run, with a progress bar.
+func (j *runJob) measure(ctx context.Context, target *trial.Target, program *trial.Program) (trial.Report, error) {
+	bar := newBar(j.Bank.Accounts, fmt.Sprint("Lesson ", program.Lesson.Number))
+	_ = bar.RenderBlank()
+	options := j.Options
+	options.Progress = func(settled int) { _ = bar.Set(settled) }
+	report, err := trial.Run(ctx, target, program, options)
+	_ = bar.Finish()
+	if ctx.Err() != nil && j.cluster {
+		// main keeps quiet after Ctrl-C, but what is left on a cluster must be said.
+		if errors.Is(err, context.Cause(ctx)) || err == nil {
+			fmt.Fprintln(os.Stderr, "Stopped. None of its workflows is left running.")
+		} else {
+			fmt.Fprintln(os.Stderr, "lab:", err)
+		}
+	}
+	return report, err
+}
+
+// runCode says whose code to run. The zero value is the learner's.
+type runCode struct {
+	solution bool
+	mistake  string
+}
+
+func (c runCode) String() string {
+	switch {
+	case c.mistake != "":
+		return "the mistake " + c.mistake
+	case c.solution:
+		return "the solution"
+	}
+	return "your code"
+}
+
+func (c runCode) answer(lesson course.Lesson) (course.Answer, error) {
+	if c.mistake == "" {
+		if c.solution {
+			return lesson.Solution()
+		}
+		return nil, nil // Build takes the learner's folder as it is
+	}
+	mistakes, err := lesson.Mistakes()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(mistakes, func(m course.Mistake) bool { return m.Name == c.mistake })
+	if i < 0 {
+		return nil, usageErrorf("lesson %d has no mistake %q: `go tool lab mistake %[1]d` lists them", lesson.Number, c.mistake)
+	}
+	return lesson.WithMistake(mistakes[i])
+}
+
+func (c runCode) build(ctx context.Context, lesson course.Lesson) (*trial.Program, error) {
+	answer, err := c.answer(lesson)
+	if err != nil {
+		return nil, err
+	}
+	bar := newBar(-1, fmt.Sprintf("Building lesson %d's worker", lesson.Number))
+	defer func() { _ = bar.Finish() }()
+	return trial.Build(ctx, lesson, answer)
+}
+
+// unbuilt turns a compile error into a report, and passes any other error on.
+func (j *runJob) unbuilt(lesson course.Lesson, err error) (trial.Report, error) {
+	if !errors.As(err, new(trial.CompileError)) {
+		return trial.Report{}, err
+	}
+	report := trial.NewReport(lesson.Number, j.Options)
+	report.Problem = err.Error()
+	return report, nil
+}
+
+func runWriteJSON[T any](out io.Writer, value T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func runComma(n int) string { return humanize.Comma(int64(n)) }

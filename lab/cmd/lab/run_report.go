@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"temporallab/lab/trial"
+)
+
+// runPrintTable prints a name and then figures, flush right, on each row.
+func (c companion) runPrintTable(rows [][]string) {
+	t := newTable(c.out)
+	var configs []table.ColumnConfig
+	for column := range rows[0][1:] {
+		configs = append(configs, table.ColumnConfig{Number: column + 2, Align: text.AlignRight})
+	}
+	t.SetColumnConfigs(configs)
+	for _, cells := range rows {
+		var row table.Row
+		for _, cell := range cells {
+			row = append(row, cell)
+		}
+		t.AppendRow(row)
+	}
+	t.Render()
+}
+
+// runPrintFigures prints a column for each batch.
+func (c companion) runPrintFigures(reports ...trial.Report) {
+	row := func(name string, cell func(trial.Report) string) []string {
+		cells := []string{name}
+		for _, report := range reports {
+			cells = append(cells, cell(report))
+		}
+		return cells
+	}
+	rows := [][]string{row("Lesson", trial.Report.Title)}
+	for _, figure := range trial.Figures {
+		rows = append(rows, row(figure.Name, figure.Text))
+	}
+	c.runPrintTable(rows)
+}
+
+func (c companion) runPrintCheckouts(report trial.Report) {
+	local, regular := report.Local, report.Regular
+	count := func(name string, local, regular float64) []string {
+		return []string{name, humanize.CommafWithDigits(local, 1), humanize.CommafWithDigits(regular, 1)}
+	}
+	latency := func(name string, local, regular float64) []string {
+		return []string{name, fmt.Sprintf("%.1f ms", local), fmt.Sprintf("%.1f ms", regular)}
+	}
+	c.runPrintTable([][]string{
+		{"For one order", "local", "regular"},
+		latency("Latency, p50", local.P50Millis, regular.P50Millis),
+		latency("Latency, p99", local.P99Millis, regular.P99Millis),
+		count("Events", local.Events, regular.Events),
+		count("Local-activity markers", local.Markers, regular.Markers),
+		count("History bytes", local.HistoryBytes, regular.HistoryBytes),
+		count("Cloud Actions, estimated", local.Actions, regular.Actions),
+	})
+	c.printf("\nOrders charged: %s. Declined: %s.\n", runComma(report.Credited), runComma(report.Failed))
+}
+
+func (c companion) runPrintKills(job *runJob, reports ...trial.Report) {
+	killed := false
+	for _, report := range reports {
+		for _, kill := range report.Kills {
+			killed = true
+			c.printf("Lesson %d's worker was killed at %.1f s, with %s of %s done.\n",
+				report.Lesson, kill.Seconds, runComma(kill.Settled), runComma(report.Accounts))
+		}
+		if landed := len(report.Kills); landed < len(job.Kills) && report.Problem == "" {
+			c.printf("Lesson %d ended at %.1f s, so the kill at %v never happened.\n",
+				report.Lesson, report.Seconds, job.Kills[landed].After)
+		}
+	}
+	if killed {
+		c.printf("%s\n", foldedProse(runSkippedTimeouts))
+	}
+}
+
+const runAllWell = "Checked against the ledger: nothing lost, nothing paid twice, totals equal."
+
+const runSkippedTimeouts = `After a kill, lab starts another worker and fails the dead one's activities at once.
+	In production the server would first wait for their heartbeat or start-to-close timeout.`
+
+func (c companion) runPrintTrouble(prefix string, report trial.Report) {
+	if report.Problem != "" {
+		// What follows the first line is the compiler's, and keeps its shape.
+		sentence, rest, _ := strings.Cut(report.Problem, "\n")
+		c.printf("%s", foldedProse(prefix+sentence))
+		if rest != "" {
+			c.printf("%s\n", defused(rest))
+		}
+		return
+	}
+	if len(report.Faults) > 0 {
+		c.printf("%s\n", text.FgRed.Sprint(prefix+"The workflow reported success, but the ledger disagrees."))
+	}
+	for _, fault := range report.Faults {
+		c.printf("%s", foldedProse(fault))
+	}
+}
+
+// conditions are what a timing depends on.
+func (j *runJob) conditions(server string) string {
+	workers := "1 worker"
+	if j.Workers > 1 {
+		workers = fmt.Sprint(j.Workers, " workers")
+	}
+	return fmt.Sprintf("Measured on %s, %s, %d CPUs", server, workers, runtime.NumCPU())
+}

@@ -1,0 +1,143 @@
+package trial
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"temporallab/lab/sim"
+)
+
+// Options describe a run.
+type Options struct {
+	// Bank gives the accounts, their latency and the bank's throttle. In lesson 1,
+	// Accounts counts orders, and Latency and FailRate are the payment provider's.
+	Bank sim.Config
+
+	// SlowAccount is the number of an account that takes SlowBy longer.
+	SlowAccount int
+	SlowBy      time.Duration
+
+	Concurrency  int // accounts in flight; 0 leaves it to the answer. Lesson 2 has no use for it.
+	ChunksPerRun int // in lesson 5; 0 leaves it to the answer
+	Workers      int // processes; 0 means 1
+	Kills        []Kill
+
+	// Started, if set, gets the ID of the run's first workflow once that exists.
+	Started func(workflowID string)
+	// Progress, if set, gets the number of accounts settled, many times a second.
+	Progress func(settled int)
+}
+
+// Kill is a moment at which the worker that last called the bank is killed, and
+// another is started. Kills happen in the order given.
+type Kill struct {
+	// Settled, if set, is how many accounts to wait for. At least one of them
+	// must have come since the kill before, so that the new worker has work to lose.
+	Settled int
+	// After counts from then, or without Settled from the start of the run.
+	After time.Duration
+}
+
+const (
+	maxPayloadBytes = 2 << 20
+	maxOrders       = 10_000
+	maxWorkers      = 64
+	maxLatency      = time.Minute
+)
+
+// MaxListedAccounts is how many accounts fit in the input of lessons 2 to 4.
+func MaxListedAccounts() int {
+	const otherFields = 1024
+	account, _ := json.Marshal(sim.Config{}.Account(0)) // only strings, of fixed lengths
+	return (maxPayloadBytes - otherFields) / len(append(account, ','))
+}
+
+// Check refuses values that make no sense for a lesson.
+func (o Options) Check(lesson int) error {
+	_, known := patterns[lesson]
+	accounts := o.Bank.Accounts
+	switch {
+	case !known:
+		return fmt.Errorf("lesson %d has nothing to run", lesson)
+	case accounts < 1:
+		return fmt.Errorf("the number of accounts must be at least 1, not %d", accounts)
+	case lesson == 1 && accounts > maxOrders:
+		return fmt.Errorf("lesson 1 runs at most %s orders, each a workflow. Batches begin in lesson 2", comma(maxOrders))
+	case patterns[lesson].takesList && accounts > MaxListedAccounts():
+		return fmt.Errorf("lesson %d takes at most %s accounts, not %s.\n"+
+			"Its input lists them all, and Temporal refuses a payload over 2 MiB.\n"+
+			"Lesson 5 lifts the limit: it carries a cursor instead of the list",
+			lesson, comma(MaxListedAccounts()), comma(accounts))
+	case accounts > sim.MaxAccounts:
+		return fmt.Errorf("the simulated bank holds at most %s accounts, not %s", comma(sim.MaxAccounts), comma(accounts))
+	case o.Bank.Latency < 0 || o.Bank.Latency > maxLatency:
+		return fmt.Errorf("the latency must be from 0 to %v, not %v", maxLatency, o.Bank.Latency)
+	case !(o.Bank.FailRate >= 0 && o.Bank.FailRate <= 1): // NaN fails both
+		return fmt.Errorf("the fail rate is a share from 0 to 1, not %v", o.Bank.FailRate)
+	case o.Concurrency < 0:
+		return fmt.Errorf("the concurrency cannot be negative, as %d is", o.Concurrency)
+	case o.ChunksPerRun < 0:
+		return fmt.Errorf("the chunks per run cannot be negative, as %d is", o.ChunksPerRun)
+	case o.Workers < 0 || o.Workers > maxWorkers:
+		return fmt.Errorf("the number of workers must be from 1 to %d, not %d", maxWorkers, o.Workers)
+	case o.Bank.MaxInFlight < 0:
+		return errors.New("the bank's limit of accounts in flight cannot be negative")
+	case o.SlowBy < 0 || o.SlowAccount < 0 || o.SlowAccount >= accounts:
+		return errors.New("the slow account must be one of the bank's, and its delay cannot be negative")
+	case slices.ContainsFunc(o.Kills, func(k Kill) bool { return k.After < 0 || k.Settled < 0 }):
+		return errors.New("a kill cannot come before the start of the run")
+	}
+	return nil
+}
+
+// pattern is what differs between the lessons.
+type pattern struct {
+	name, workflow string
+	takesList      bool
+}
+
+var patterns = map[int]pattern{
+	1: {"local activities", "QuickCheckoutWorkflow", false},
+	2: {"children", "InterestAccrualBatch", true},
+	3: {"activities", "InterestAccrualBatchParallelActivities", true},
+	4: {"goroutines", "InterestAccrualBatchGoroutines", true},
+	5: {"chunks", "InterestAccrualBatchChunked", false},
+}
+
+// ForecastActions is about how many Actions a lesson's solution will take, for a
+// warning beforehand. A Report has the count.
+func (o Options) ForecastActions(lesson int) int {
+	const chunkSize, defaultConcurrency = 500, 100
+	accounts := o.Bank.Accounts
+	// A pool sends a heartbeat as it starts, and one a second until its slowest account is done.
+	heartbeats := func(accounts int) int {
+		rounds := accounts/cmp.Or(o.Concurrency, defaultConcurrency) + 4
+		return 1 + int(float64(rounds)*o.Bank.Latency.Seconds())
+	}
+	switch lesson {
+	case 1:
+		const local, regular = 3, 4
+		return (accounts + 1) * (local + regular) // one order warms up
+	case 2:
+		actions := 1
+		for n := range accounts {
+			actions += 2 + sim.Operations(n)
+		}
+		return actions
+	case 3:
+		return 1 + accounts
+	case 4:
+		return 2 + heartbeats(accounts)
+	default:
+		chunks := accounts/chunkSize + 1
+		return 1 + chunks/cmp.Or(o.ChunksPerRun, chunks+1) + chunks*(1+heartbeats(min(accounts, chunkSize)))
+	}
+}
+
+func comma(n int) string { return humanize.Comma(int64(n)) }

@@ -1,0 +1,171 @@
+// Package trial makes one measured run of a lesson's answer, in real worker
+// processes on a real server, and checks it against the simulation's ledger.
+//
+//	program, err := trial.Build(ctx, lesson, answer)
+//	target, err := trial.StartPrivate(ctx, serverProgram, server.Options{})
+//	report, err := trial.Run(ctx, target, program, trial.Options{Bank: sim.Config{Accounts: 1000}})
+package trial
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/client"
+
+	"temporallab/lab/sim"
+)
+
+// job is the work of a run: a batch, or lesson 1's orders.
+type job interface {
+	// world is what one worker calls. It calls busy whenever that worker starts on an item.
+	world(busy func()) sim.World
+	// drive runs the workflows to their end.
+	drive(ctx context.Context) error
+	// settled is how many items are done. It is polled.
+	settled() int
+	// measure fills in what the ledger and the histories say.
+	measure(ctx context.Context, report *Report) error
+}
+
+// run is the state that a job, its workers and its watchers share.
+type run struct {
+	Options
+	target  *Target
+	program *Program
+	job     job
+	id      string // sets its task queue, workflows and period apart from every other run's
+	began   time.Time
+	stop    context.CancelCauseFunc
+
+	announce sync.Once
+
+	mu          sync.Mutex
+	open        map[string]bool // IDs of workflows that may be running
+	workers     []*worker       // the live ones
+	kills       []LandedKill
+	heartbeats  int
+	peakMemory  uint64
+	lastFailure string
+}
+
+// Run makes one run. What goes wrong in the answer is told in the report: an
+// error means that the run could not be made, or that ctx ended. Either way it
+// leaves no process and no running workflow.
+func Run(ctx context.Context, target *Target, program *Program, options Options) (Report, error) {
+	lesson := program.Lesson.Number
+	if err := options.Check(lesson); err != nil {
+		return Report{}, err
+	}
+	r := &run{Options: options, target: target, program: program, open: map[string]bool{}}
+	r.id = "lab-" + strings.ToLower(rand.Text()[:8])
+	if lesson == 1 {
+		r.job = newCheckout(r)
+	} else {
+		r.job = newBatch(r)
+	}
+
+	report := NewReport(lesson, options)
+	report.Server = target.Description
+	elapsed, outcome := r.execute(ctx)
+	if err := r.endWorkflows(ctx); err != nil {
+		return Report{}, err
+	}
+	if ctx.Err() != nil {
+		return Report{}, context.Cause(ctx)
+	}
+	if found, ok := errors.AsType[problem](outcome); ok {
+		report.Problem = string(found)
+	} else if outcome != nil {
+		return Report{}, outcome
+	}
+
+	report.Seconds = elapsed.Seconds()
+	report.Kills = append(report.Kills, r.kills...)
+	report.Heartbeats, report.PeakWorkerBytes = r.heartbeats, r.peakMemory
+	if err := r.job.measure(ctx, &report); err != nil {
+		return Report{}, err
+	}
+	report.OK = report.Problem == "" && len(report.Faults) == 0
+	return report, nil
+}
+
+// execute returns once every worker and watcher has ended.
+func (r *run) execute(ctx context.Context) (time.Duration, error) {
+	ctx, r.stop = context.WithCancelCause(ctx)
+	var watchers sync.WaitGroup
+	defer func() {
+		r.stop(nil)
+		watchers.Wait()
+		r.sampleMemory()
+		for _, w := range r.liveWorkers() {
+			r.endWorker(w)
+		}
+	}()
+	for range max(r.Workers, 1) {
+		if err := r.startWorker(ctx); err != nil {
+			return 0, err
+		}
+	}
+
+	r.began = time.Now()
+	watchers.Go(func() { r.watch(ctx) })
+	watchers.Go(func() { r.killOnTime(ctx) })
+	err := r.job.drive(ctx)
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return time.Since(r.began), err
+}
+
+// execution is a workflow that was started. The zero value is one that was not.
+type execution struct{ workflowID, firstRunID string }
+
+// await starts a workflow and waits for its result. If the workflow fails, so does await.
+func await[Input, Result any](ctx context.Context, r *run, id, workflow string, input Input) (execution, Result, error) {
+	options := client.StartWorkflowOptions{ID: id, TaskQueue: r.id}
+	if r.target.private == nil {
+		options.WorkflowExecutionTimeout = 7 * 24 * time.Hour // in case this process is killed
+	}
+	r.mu.Lock()
+	r.open[id] = true // already, because a start whose reply is lost may have worked
+	r.mu.Unlock()
+
+	var result Result
+	started, err := r.target.client.ExecuteWorkflow(ctx, options, workflow, input)
+	if err != nil {
+		return execution{}, result, explainStart(fmt.Errorf("start %s: %w", workflow, err))
+	}
+	e := execution{id, started.GetRunID()}
+	if r.Started != nil {
+		r.announce.Do(func() { r.Started(id) })
+	}
+	if err = started.Get(ctx, &result); err == nil || workflowEnded(err) {
+		r.mu.Lock()
+		delete(r.open, id)
+		r.mu.Unlock()
+	}
+	return e, result, err
+}
+
+func (r *run) openWorkflows() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Collect(maps.Keys(r.open))
+}
+
+// endWorkflows works even if ctx has ended, as it has after Ctrl-C.
+func (r *run) endWorkflows(ctx context.Context) (err error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 15*time.Second)
+	defer cancel()
+	for _, id := range r.openWorkflows() {
+		err = errors.Join(err, r.target.terminate(ctx, id))
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	enumspb "go.temporal.io/api/enums/v1"
+
+	"temporallab/lab/failover"
+)
+
+// patience outlasts what a healthy run can wait for: after a kill, the sticky
+// queue's 5 seconds and then a workflow task's 10.
+const patience = 30 * time.Second
+
+// watch shows progress, samples memory, and stops a run that has stalled.
+func (r *run) watch(ctx context.Context) {
+	settled, moved := 0, r.began
+	for pause(ctx, 50*time.Millisecond) {
+		r.sampleMemory()
+		if now := r.job.settled(); now != settled {
+			settled, moved = now, time.Now()
+		}
+		if r.Progress != nil {
+			r.Progress(settled)
+		}
+
+		// The slowest account takes five times the mean, and may be tried again.
+		allowed := patience + 10*r.Bank.Latency + 2*r.SlowBy
+		r.mu.Lock()
+		for _, kill := range r.kills {
+			// An answer without a checkpoint does everything again, and gets there in the end.
+			allowed += time.Duration(kill.Seconds * float64(time.Second))
+		}
+		lastFailure := r.lastFailure
+		r.mu.Unlock()
+		if still := time.Since(moved); still > allowed {
+			r.stop(explainStall(still, lastFailure))
+		}
+	}
+}
+
+func (r *run) killOnTime(ctx context.Context) {
+	settled := 0
+	for _, kill := range r.Kills {
+		from := r.began
+		if kill.Settled > 0 {
+			for r.job.settled() < max(kill.Settled, settled+1) {
+				if !pause(ctx, 2*time.Millisecond) {
+					return
+				}
+			}
+			from = time.Now()
+		}
+		if !pause(ctx, time.Until(from.Add(kill.After))) {
+			return
+		}
+		settled = r.killBusiestWorker(ctx)
+		if err := r.startWorker(ctx); err != nil {
+			r.stop(err)
+			return
+		}
+	}
+}
+
+// killBusiestWorker returns how many accounts were settled when it died.
+func (r *run) killBusiestWorker(ctx context.Context) (settled int) {
+	r.sampleMemory()
+	victim := slices.MaxFunc(r.liveWorkers(), func(a, b *worker) int {
+		return cmp.Compare(a.lastBusy.Load(), b.lastBusy.Load())
+	})
+	r.endWorker(victim)
+	kill := LandedKill{Seconds: time.Since(r.began).Seconds(), Settled: r.job.settled()}
+
+	// Asked after the death, so a kill that came too late is never counted.
+	landed := kill.Settled < r.Bank.Accounts
+	for _, id := range r.openWorkflows() {
+		landed = landed || r.isRunning(ctx, id)
+		go failover.SkipTimeouts(ctx, r.target.client, r.target.Namespace, id, victim.pid)
+	}
+	if landed && ctx.Err() == nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.kills = append(r.kills, kill)
+	}
+	return kill.Settled
+}
+
+func (r *run) isRunning(ctx context.Context, workflowID string) bool {
+	description, err := r.target.client.DescribeWorkflowExecution(ctx, workflowID, "")
+	return err == nil && description.GetWorkflowExecutionInfo().GetStatus() == enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING
+}
+
+// pause waits, and reports whether ctx is still alive.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}

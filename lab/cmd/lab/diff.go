@@ -112,7 +112,11 @@ type diffSide struct{ label, code string }
 
 func (c companion) printUnified(from, to diffSide) {
 	colors := map[byte]text.Colors{'-': {text.FgRed}, '+': {text.FgGreen}, '@': {text.FgCyan}}
-	for line := range strings.Lines(defused(udiff.Unified(from.label, to.label, from.code, to.code))) {
+	diff := defused(udiff.Unified(from.label, to.label, from.code, to.code))
+	if isTerminal(os.Stdout) {
+		diff = strings.ReplaceAll(diff, "\t", "  ") // a terminal's tabs are 8 wide, and the lines would wrap
+	}
+	for line := range strings.Lines(diff) {
 		c.printf("%s\n", colors[line[0]].Sprint(strings.TrimSuffix(line, "\n")))
 	}
 }
@@ -125,7 +129,7 @@ func (c companion) printBeside(from, to diffSide, width int) error {
 	rows := newTable(c.out)
 	rows.Style().Format.Header, rows.Style().Color.Header = text.FormatDefault, text.Colors{text.Bold}
 	half := width/2 - 2
-	rows.SetColumnConfigs([]table.ColumnConfig{{Number: 1, WidthMin: half, WidthMax: half}, {Number: 2, WidthMax: half}})
+	rows.SetColumnConfigs([]table.ColumnConfig{{Number: 1, WidthMin: half}})
 	rows.AppendHeader(table.Row{defused(from.label), defused(to.label)})
 	for _, hunk := range diff.Hunks {
 		rows.AppendRow(table.Row{text.FgCyan.Sprint("line ", hunk.FromLine), text.FgCyan.Sprint("line ", hunk.ToLine)})
@@ -140,12 +144,12 @@ func (c companion) printBeside(from, to diffSide, width int) error {
 			code := strings.ReplaceAll(defused(strings.TrimSuffix(line.Content, "\n")), "\t", "  ")
 			switch line.Kind {
 			case udiff.Delete:
-				left = append(left, text.FgRed.Sprint("- "+code))
+				left = append(left, diffCell("- "+code, half, text.FgRed))
 			case udiff.Insert:
-				right = append(right, text.FgGreen.Sprint("+ "+code))
+				right = append(right, diffCell("+ "+code, half, text.FgGreen))
 			default:
 				level()
-				left, right = append(left, "  "+code), append(right, "  "+code)
+				left, right = append(left, diffCell("  "+code, half)), append(right, diffCell("  "+code, half))
 			}
 		}
 		level()
@@ -156,4 +160,13 @@ func (c companion) printBeside(from, to diffSide, width int) error {
 	rows.Render()
 	c.printf("\n")
 	return nil
+}
+
+// diffCell folds a line of code. The table's own wrapping would drop its indent.
+func diffCell(code string, width int, colors ...text.Color) string {
+	lines := strings.Split(text.InsertEveryN(code, '\n', width), "\n")
+	for i, line := range lines {
+		lines[i] = text.Colors(colors).Sprint(line)
+	}
+	return strings.Join(lines, "\n")
 }

@@ -19,6 +19,7 @@ type watchRun struct {
 	steps      []course.StepHints
 	stop       func()
 	testing    bool
+	passes     bool     // the screen shows some
 	failure    string   // as shown
 	edit       []string // the files that the last failing step named
 	hint       int      // the last one shown
@@ -69,9 +70,12 @@ func (w *watcher) stepEnded(step course.StepResult) {
 		if w.run.failure != "" {
 			w.showHeading()
 			w.printf("%s\n\n", text.FgRed.Sprint("An earlier step fails too, and it comes first."))
+		} else if w.run.passes {
+			w.printf("\n")
 		}
 		w.showFailure(step.Number, defused(step.Output))
 	case step.Status == course.Passed && w.run.failure == "":
+		w.run.passes = true
 		w.printPassed(w.run.steps, step.Number)
 		if step.Number == w.run.step && step.Output != "" {
 			w.printf("%s", defused(step.Output)) // what the step that was just solved has measured

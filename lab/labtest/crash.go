@@ -140,15 +140,17 @@ func reportCrash(step heading, dump string) string {
 	return report
 }
 
-// explainCrash returns "" unless the dump shows a crash in the learner's code.
+// explainCrash returns "" unless the dump shows a crash that the learner's code caused.
 func explainCrash(dump string) string {
 	cause := crashLine.FindStringSubmatch(dump)
 	_, stacks, _ := strings.Cut(dump, "\ngoroutine ")
 	crashed, _, _ := strings.Cut(stacks, "\n\n")
 	place := learnerPlace(crashed)
 	switch {
-	case cause == nil || place == "":
+	case cause == nil:
 		return ""
+	case place == "":
+		return translate(cause[1]) // testsuite panics for a child that is not registered
 	case strings.HasPrefix(cause[0], "runtime: "):
 		return "Your code calls itself without end, at " + place + ", and overflowed its stack."
 	case strings.HasPrefix(cause[0], "fatal error: "):

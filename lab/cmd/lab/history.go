@@ -14,10 +14,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
-	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/history"
@@ -40,7 +40,7 @@ up to %d MB. A FILE of - is standard input.`, historyfile.MaxBytes/1_000_000),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := historyRead(cmd.Context(), args[0])
 			if err != nil {
-				return fmt.Errorf("cannot read %s:\n%s", history.Printable(args[0]), text.WrapSoft(err.Error(), columns))
+				return fmt.Errorf("cannot read %s:\n%s", history.Printable(args[0]), ansi.Wrap(err.Error(), columns, ""))
 			}
 			out := bufio.NewWriter(cmd.OutOrStdout())
 			if asJSON {
@@ -134,7 +134,7 @@ func historyWriteTimeline(out io.Writer, lines []history.Line, all bool) {
 	for i, line := range lines {
 		switch {
 		case all || hidden < 2 || i < historyEnds || i >= historyEnds+hidden:
-			fmt.Fprintln(out, runewidth.Truncate(line.String(), columns, "..."))
+			fmt.Fprintln(out, ansi.Truncate(line.String(), columns, "..."))
 		case i == historyEnds:
 			fmt.Fprintf(out, "     ... %s more events; --all lists them\n", humanize.Comma(int64(hidden)))
 		}
@@ -155,12 +155,12 @@ func historyWriteTotals(out io.Writer, totals historyTotals) {
 		{"Events", commas(totals.Events)},
 		{"Local-activity markers", commas(totals.LocalActivityMarkers)},
 		{"Workflow task heartbeats", commas(totals.WorkflowTaskHeartbeats)},
-		{"Bytes, as the server stores them", commas(totals.Bytes)},
+		{"Bytes, as protobuf", commas(totals.Bytes)},
 		{"Cloud Actions, estimated", commas(totals.Actions)},
 	})
 	fmt.Fprintln(out)
 	t.Render()
-	fmt.Fprintf(out, "\n%s\n", text.WrapText(strings.Join(totals.Notes, "\n"), columns))
+	fmt.Fprintf(out, "\n%s\n", ansi.Wrap(strings.Join(totals.Notes, "\n"), columns, ""))
 }
 
 func historyWriteJSON(out io.Writer, file historyfile.File) error {

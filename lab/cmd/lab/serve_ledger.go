@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mattn/go-runewidth"
+	"github.com/charmbracelet/x/ansi"
 
 	"temporallab/lab/history"
 	"temporallab/lab/shop"
@@ -58,7 +58,7 @@ func (l *serveLedger) totals() []string {
 	for _, period := range periods {
 		audit := l.bank.Audit(period)
 		lines = append(lines, fmt.Sprintf("%s: %d credited, %d failed, %d credited twice, %d repeated",
-			runewidth.Truncate(history.Printable(period), 16, "..."),
+			ansi.Truncate(history.Printable(period), 16, "..."),
 			audit.Credited, audit.Failed, len(audit.CreditedTwice), len(audit.Repeated)))
 	}
 	if calls := l.payments.Calls(); calls > 0 {

@@ -22,6 +22,8 @@ func diagnose(text []byte, readErr error) error {
 		return errors.New("it is empty")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("it is truncated: the JSON stops before its end")
+	case bytes.HasPrefix(text, []byte("Progress:")):
+		return errors.New("it is the temporal CLI's table; add -o json to that command")
 	case errors.As(err, &syntax):
 		return fmt.Errorf("it is not JSON: line %d has an %w", lineAt(text, syntax.Offset-1), err)
 	case err != nil:
@@ -42,8 +44,6 @@ func diagnose(text []byte, readErr error) error {
 		return errors.New(`it is JSON, but not a history: it has no "events" list`)
 	case object.Events == nil:
 		return errors.New("it is a single event, not a history")
-	case readErr != nil && strings.Contains(readErr.Error(), "invalid value for bytes"):
-		return errors.New("its payloads are not base64, as in the Web UI's human-readable download; choose Encoded there")
 	case readErr != nil:
 		return fmt.Errorf("its events are not as Temporal writes them: %s", complaint(readErr))
 	default:
@@ -55,5 +55,5 @@ func lineAt(text []byte, offset int64) int { return 1 + bytes.Count(text[:offset
 
 // complaint is the reader's error, which quotes the file, made safe and short.
 func complaint(readErr error) string {
-	return fmt.Sprintf("%.160s", strings.TrimPrefix(history.Printable(readErr.Error()), "proto: "))
+	return fmt.Sprintf("%.160s", strings.TrimPrefix(history.Printable(readErr.Error()), "temporalproto: "))
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	enumspb "go.temporal.io/api/enums/v1"
 	historypb "go.temporal.io/api/history/v1"
@@ -61,7 +62,7 @@ func Parse(raw []byte) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	h, err := client.HistoryFromJSON(bytes.NewReader(text), client.HistoryJSONOptions{})
+	h, err := unmarshal(text)
 
 	// The SDK skips fields that it does not know, so the API's reply, which
 	// wraps a page of the history, comes back empty.
@@ -71,7 +72,7 @@ func Parse(raw []byte) (File, error) {
 	}
 	if err == nil && len(h.Events) == 0 && json.Unmarshal(text, &reply) == nil && bytes.HasPrefix(reply.History, []byte("{")) {
 		text = reply.History
-		h, err = client.HistoryFromJSON(bytes.NewReader(text), client.HistoryJSONOptions{})
+		h, err = unmarshal(text)
 	}
 	if err != nil || !slices.ContainsFunc(h.Events, isEvent) {
 		return File{}, diagnose(text, err)
@@ -85,6 +86,16 @@ func Parse(raw []byte) (File, error) {
 		file.Partial = "the file is one page of a longer history"
 	}
 	return file, nil
+}
+
+func unmarshal(text []byte) (*historypb.History, error) {
+	h, err := client.HistoryFromJSON(bytes.NewReader(text), client.HistoryJSONOptions{})
+	if err != nil && strings.Contains(err.Error(), "invalid value for bytes") {
+		if h, err := client.HistoryFromJSON(bytes.NewReader(encodePayloads(text)), client.HistoryJSONOptions{}); err == nil {
+			return h, nil
+		}
+	}
+	return h, err
 }
 
 func isEvent(event *historypb.HistoryEvent) bool {

@@ -1,0 +1,98 @@
+package failover
+
+import (
+	"context"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	taskqueuepb "go.temporal.io/api/taskqueue/v1"
+	"go.temporal.io/api/workflowservice/v1"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/server/servertest"
+)
+
+const (
+	namespace = client.DefaultNamespace
+	deadPID   = 42
+	dead      = "42@host@"
+	alive     = "421@host@" // it starts with the dead one's digits
+)
+
+// job runs one activity, from depth levels of children down.
+func job(ctx workflow.Context, queue string, depth int, heartbeatTimeout time.Duration) error {
+	if depth > 0 {
+		return workflow.ExecuteChildWorkflow(ctx, job, queue, depth-1, heartbeatTimeout).Get(ctx, nil)
+	}
+	return workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		TaskQueue:           queue,
+		StartToCloseTimeout: time.Hour,
+		HeartbeatTimeout:    heartbeatTimeout,
+		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Millisecond, MaximumAttempts: 2},
+	}), "Work").Get(ctx, nil)
+}
+
+// The test is the activity's worker, so that it can fall silent as a dead one does.
+func TestSkipTimeoutsActsAsAHeartbeatTimeoutDoes(t *testing.T) {
+	c := servertest.Client(t)
+	w := worker.New(c, "jobs", worker.Options{LocalActivityWorkerOnly: true})
+	w.RegisterWorkflow(job)
+	require.NoError(t, w.Start())
+	t.Cleanup(w.Stop)
+
+	for name, test := range map[string]struct {
+		skip             bool
+		depth            int
+		heartbeatTimeout time.Duration
+	}{
+		"the real timeout":   {false, 0, 3 * time.Second},
+		"skipped":            {true, 0, time.Hour},
+		"skipped in a child": {true, 2, time.Hour},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var sweeping sync.WaitGroup
+			defer sweeping.Wait()
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			defer cancel()
+			take := func(identity string) *workflowservice.PollActivityTaskQueueResponse {
+				task, err := c.WorkflowService().PollActivityTaskQueue(ctx, &workflowservice.PollActivityTaskQueueRequest{
+					Namespace: namespace, TaskQueue: &taskqueuepb.TaskQueue{Name: name}, Identity: identity,
+				})
+				require.NoError(t, err)
+				return task
+			}
+			run, err := c.ExecuteWorkflow(ctx, client.StartWorkflowOptions{TaskQueue: "jobs"}, job, name, test.depth, test.heartbeatTimeout)
+			require.NoError(t, err)
+
+			details, err := converter.GetDefaultDataConverter().ToPayloads("acct-0000007")
+			require.NoError(t, err)
+			_, err = c.WorkflowService().RecordActivityTaskHeartbeat(ctx, &workflowservice.RecordActivityTaskHeartbeatRequest{
+				Namespace: namespace, TaskToken: take(dead).GetTaskToken(), Details: details, Identity: dead,
+			})
+			require.NoError(t, err)
+			if test.skip {
+				sweeping.Go(func() { SkipTimeouts(ctx, c, namespace, run.GetID(), deadPID) })
+			}
+
+			retry := take(alive)
+			require.EqualValues(t, 2, retry.GetAttempt())
+			var checkpoint string
+			require.NoError(t, converter.GetDefaultDataConverter().FromPayloads(retry.GetHeartbeatDetails(), &checkpoint))
+			require.Equal(t, "acct-0000007", checkpoint)
+
+			if test.skip {
+				// A sweep leaves the living worker's attempt, which is the last, alone.
+				sweeper{client: c, namespace: namespace, identity: "42@"}.sweep(ctx, run.GetID())
+				require.NoError(t, c.CompleteActivity(ctx, retry.GetTaskToken(), nil, nil))
+				require.NoError(t, run.Get(ctx, nil))
+			}
+		})
+	}
+}

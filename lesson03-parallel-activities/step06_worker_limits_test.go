@@ -31,6 +31,11 @@ func TestStep06_TheWorkerCapsConcurrencyAndRate(t *testing.T) {
 				"allows, and 0 means 100,000. Slots alone set no rate: the faster the bank answers or fails, the "+
 				"faster they call it. Far below 500, the slots stand idle.", options.WorkerActivitiesPerSecond)
 		}
+		if !options.DisableEagerActivities && options.TaskQueueActivitiesPerSecond == 0 {
+			step.Failf("The worker has a rate limit, and still takes eager activities.\n\nUp to 3 from each workflow " +
+				"task come straight back to it, and skip the limit. A sliding window asks for a few at a time, so " +
+				"that can be most of them. Set DisableEagerActivities.")
+		}
 
 		// The workflow asks for more than the worker will take.
 		b := step.NewBank(sim.Config{Accounts: slots + 5})

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/testsuite"
 
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
@@ -18,7 +19,7 @@ import (
 func TestStep07_AWindowSlidesOverTheAccounts(t *testing.T) {
 	labtest.InMemory(t, "slide a window", "workflow.go", func(step *labtest.Step) {
 		checkUnderServerLimit(step, 5000)
-		checkUnderServerLimit(step, 0)
+		checkUnderServerLimit(step, 0) // the default
 
 		// Account 0 is slow. The other two places in the window have time for all the rest.
 		b := step.NewBank(sim.Config{Accounts: 12, Latency: time.Second})
@@ -57,29 +58,29 @@ func TestStep07_AWindowSlidesOverTheAccounts(t *testing.T) {
 }
 
 func checkUnderServerLimit(step *labtest.Step, concurrency int) {
-	const serverLimit = 2000
-	// The activities wait to be counted and then fail, which spares the step the rest of the batch.
+	// No activity gets going, and a timeout ends the run: only its first moves matter here.
 	counted := make(chan struct{})
+	defer close(counted)
 	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
 		<-counted
-		return temporal.NewNonRetryableApplicationError("the step has seen enough", "Counted", nil)
+		return temporal.NewNonRetryableApplicationError("the run is over", "Counted", nil)
 	})
 	defer step.BeforeActivity(nil)
 
+	const serverLimit = 2000
 	b := step.NewBank(sim.Config{Accounts: serverLimit + 1})
 	input := batchOf(b)
 	input.Concurrency = concurrency
-	before, pending := len(step.Commands()), 0
-	runBatch(step, b, input, after(time.Second, func() {
-		if pending = len(step.Commands()) - before; pending >= serverLimit {
-			step.Failf("With 2,001 accounts and a Concurrency of %d, the workflow has %d activities pending.\n\nPast "+
-				"2,000 a real server fails the workflow task with PendingActivitiesLimitExceeded, again and "+
-				"again. The batch shows as Running, and pays nobody. Stay well under that, whatever the input says.",
-				concurrency, pending)
-		}
-		close(counted)
-	}))
-	if pending < 2 {
+	before := len(step.Commands())
+	runBatch(step, b, input, func(_ int, env *testsuite.TestWorkflowEnvironment) { env.SetWorkflowRunTimeout(time.Second) })
+
+	switch pending := len(step.Commands()) - before; {
+	case pending >= serverLimit:
+		step.Failf("With 2,001 accounts and a Concurrency of %d, the workflow has %d activities pending.\n\nPast "+
+			"2,000 a real server fails the workflow task with PendingActivitiesLimitExceeded, again and "+
+			"again. The batch shows as Running, and pays nobody. Stay well under that, whatever the input says.",
+			concurrency, pending)
+	case pending < 2:
 		step.Failf("With a Concurrency of %d, the workflow ran no two accounts together.\n\nUse 100 if it is 0, and "+
 			"1,000 if it is more than that.", concurrency)
 	}

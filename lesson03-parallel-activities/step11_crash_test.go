@@ -35,8 +35,7 @@ func TestStep11_AKilledWorkerRepeatsOnlyTheAccountsInFlight(t *testing.T) {
 		step.Must(run.Wait(&result))
 		step.CheckLedger(b, period, result)
 		checkFailureOrder(step, result, 2, 6)
-		runs := run.Histories()
-		step.CheckReplay(runs...)
+		step.CheckReplay(run.Histories()...)
 
 		var again []int
 		for n := range b.Accounts {
@@ -47,7 +46,6 @@ func TestStep11_AKilledWorkerRepeatsOnlyTheAccountsInFlight(t *testing.T) {
 		step.CheckPrediction("AccountsBegunTwice", parallel.AccountsBegunTwice, len(again),
 			"The replay read the finished accounts from the history. Only those in flight were tried again, and "+
 				"the crash cost each of them one of its 3 attempts.")
-		step.Logf("After the kill, %s began again. None was lost or credited twice, and all %d runs replay.",
-			labtest.Accounts(again), len(runs))
+		step.Logf("After the kill, %s began again. None was lost or credited twice, and every run replays.", labtest.Accounts(again))
 	})
 }

@@ -11,10 +11,16 @@ const TaskQueue = "interest-parallel"
 
 // WorkerOptions are the options of this lesson's workers.
 func WorkerOptions() worker.Options {
-	// What the bank allows each worker, however many batches are running.
 	return worker.Options{
+		// What the bank allows each worker, however many batches are running.
 		MaxConcurrentActivityExecutionSize: 100,
 		WorkerActivitiesPerSecond:          500,
+
+		// An eager activity comes back with the workflow task's reply, and skips that rate.
+		DisableEagerActivities: true,
+
+		// A poll brings one task for each round trip, so the default 2 fill the slots slowly.
+		MaxConcurrentActivityTaskPollers: 8,
 	}
 }
 

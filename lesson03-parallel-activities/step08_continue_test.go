@@ -46,9 +46,10 @@ func TestStep08_ARunDrainsAndContinuesAsNew(t *testing.T) {
 			return sizes
 		}
 
-		const why = "Each run takes that many and hands on the rest, with the same limit. With none left, it returns."
-		require.Equal(step, []int{12, 7, 2}, accountsByRun(5, nil), "With AccountsPerRun at 5, the runs got the wrong numbers of accounts. "+why)
-		require.Equal(step, []int{12, 8, 4}, accountsByRun(4, nil), "With AccountsPerRun at 4, the runs got the wrong numbers of accounts. "+why)
+		const wrongSizes = "With AccountsPerRun at %d, the runs got the wrong numbers of accounts. Each takes that " +
+			"many and hands on the rest, with the same limit. With none left, it returns."
+		require.Equal(step, []int{12, 7, 2}, accountsByRun(5, nil), wrongSizes, 5)
+		require.Equal(step, []int{12, 8, 4}, accountsByRun(4, nil), wrongSizes, 4)
 		require.Equal(step, []int{12}, accountsByRun(0, nil), "An AccountsPerRun of 0 means 1,000, so 12 accounts need one run.")
 
 		// testsuite has no history, so the step makes the server's suggestion itself.

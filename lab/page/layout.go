@@ -37,7 +37,7 @@ type panel struct {
 }
 
 func newChart(reports []trial.Report) chart {
-	const top, panelWidth, longestBar, rowHeight = 92.0, 420.0, 220.0, 26.0
+	const top, panelWidth, longestBar, rowHeight = 92.0, 420.0, 210.0, 26.0
 	panelHeight := 44 + rowHeight*float64(len(reports))
 	var c chart
 	for _, figure := range trial.Figures {

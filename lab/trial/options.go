@@ -40,7 +40,9 @@ type Kill struct {
 	// Settled, if set, is how many accounts to wait for. At least one of them
 	// must have come since the kill before, so that the new worker has work to lose.
 	Settled int
-	// After counts from then, or without Settled from the start of the run.
+	// Heartbeats, if set, is how many more must then reach the server.
+	Heartbeats int
+	// After counts from then, or with neither from the start of the run.
 	After time.Duration
 }
 
@@ -90,7 +92,7 @@ func (o Options) Check(lesson int) error {
 		return errors.New("the bank's limit of accounts in flight cannot be negative")
 	case o.SlowBy < 0 || o.SlowAccount < 0 || o.SlowAccount >= accounts:
 		return errors.New("the slow account must be one of the bank's, and its delay cannot be negative")
-	case slices.ContainsFunc(o.Kills, func(k Kill) bool { return k.After < 0 || k.Settled < 0 }):
+	case slices.ContainsFunc(o.Kills, func(k Kill) bool { return k.After < 0 || k.Settled < 0 || k.Heartbeats < 0 }):
 		return errors.New("a kill cannot come before the start of the run")
 	}
 	return nil

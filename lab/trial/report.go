@@ -76,7 +76,7 @@ func (r *Report) addCounts(counts history.Counts) {
 }
 
 // Title names the report's lesson and pattern.
-func (r Report) Title() string { return fmt.Sprint(r.Lesson, " ", r.Pattern) }
+func (r Report) Title() string { return fmt.Sprint(r.Lesson, ": ", r.Pattern) }
 
 // Figure is one line of a table of batch reports.
 type Figure struct {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os/exec"
 
+	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
@@ -96,6 +97,11 @@ func (t *Target) Close() {
 	if t.private != nil {
 		t.private.Stop()
 	}
+}
+
+func (t *Target) isRunning(ctx context.Context, workflowID string) bool {
+	description, err := t.client.DescribeWorkflowExecution(ctx, workflowID, "")
+	return err == nil && description.GetWorkflowExecutionInfo().GetStatus() == enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING
 }
 
 // terminate ends a workflow and its children, whatever their ParentClosePolicy.

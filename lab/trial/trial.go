@@ -45,6 +45,7 @@ type run struct {
 	stop    context.CancelCauseFunc
 
 	announce sync.Once
+	underWay chan struct{} // closed once its first workflow exists
 
 	mu          sync.Mutex
 	open        map[string]bool // IDs of workflows that may be running
@@ -63,7 +64,7 @@ func Run(ctx context.Context, target *Target, program *Program, options Options)
 	if err := options.Check(lesson); err != nil {
 		return Report{}, err
 	}
-	r := &run{Options: options, target: target, program: program, open: map[string]bool{}}
+	r := &run{Options: options, target: target, program: program, open: map[string]bool{}, underWay: make(chan struct{})}
 	r.id = "lab-" + strings.ToLower(rand.Text()[:8])
 	if lesson == 1 {
 		r.job = newCheckout(r)
@@ -143,9 +144,12 @@ func await[Input, Result any](ctx context.Context, r *run, id, workflow string, 
 		return execution{}, result, explainStart(fmt.Errorf("start %s: %w", workflow, err))
 	}
 	e := execution{id, started.GetRunID()}
-	if r.Started != nil {
-		r.announce.Do(func() { r.Started(id) })
-	}
+	r.announce.Do(func() {
+		close(r.underWay)
+		if r.Started != nil {
+			r.Started(id)
+		}
+	})
 	if err = started.Get(ctx, &result); err == nil || workflowEnded(err) {
 		r.mu.Lock()
 		delete(r.open, id)

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	enumspb "go.temporal.io/api/enums/v1"
-
 	"temporallab/lab/failover"
 )
 
@@ -43,16 +41,18 @@ func (r *run) watch(ctx context.Context) {
 }
 
 func (r *run) killOnTime(ctx context.Context) {
+	select {
+	case <-r.underWay:
+	case <-ctx.Done():
+	}
 	settled := 0
 	for _, kill := range r.Kills {
 		from := r.began
 		if kill.Settled > 0 {
-			for r.job.settled() < max(kill.Settled, settled+1) {
-				if !pause(ctx, 2*time.Millisecond) {
-					return
-				}
-			}
-			from = time.Now()
+			from = reach(ctx, r.job.settled, max(kill.Settled, settled+1))
+		}
+		if kill.Heartbeats > 0 {
+			from = reach(ctx, r.heartbeatCount, r.heartbeatCount()+kill.Heartbeats)
 		}
 		if !pause(ctx, time.Until(from.Add(kill.After))) {
 			return
@@ -65,6 +65,20 @@ func (r *run) killOnTime(ctx context.Context) {
 	}
 }
 
+// reach returns the time at which count reached the goal, or ctx ended.
+func reach(ctx context.Context, count func() int, goal int) time.Time {
+	for count() < goal && ctx.Err() == nil {
+		pause(ctx, 2*time.Millisecond)
+	}
+	return time.Now()
+}
+
+func (r *run) heartbeatCount() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.heartbeats
+}
+
 // killBusiestWorker returns how many accounts were settled when it died.
 func (r *run) killBusiestWorker(ctx context.Context) (settled int) {
 	r.sampleMemory()
@@ -75,9 +89,10 @@ func (r *run) killBusiestWorker(ctx context.Context) (settled int) {
 	kill := LandedKill{Seconds: time.Since(r.began).Seconds(), Settled: r.job.settled()}
 
 	// Asked after the death, so a kill that came too late is never counted.
-	landed := kill.Settled < r.Bank.Accounts
+	// Between two of lesson 1's orders, no workflow is running and yet the job is.
+	landed := r.program.Lesson.Number == 1 && kill.Settled < r.Bank.Accounts
 	for _, id := range r.openWorkflows() {
-		landed = landed || r.isRunning(ctx, id)
+		landed = landed || r.target.isRunning(ctx, id)
 		go failover.SkipTimeouts(ctx, r.target.client, r.target.Namespace, id, victim.pid)
 	}
 	if landed && ctx.Err() == nil {
@@ -86,11 +101,6 @@ func (r *run) killBusiestWorker(ctx context.Context) (settled int) {
 		r.kills = append(r.kills, kill)
 	}
 	return kill.Settled
-}
-
-func (r *run) isRunning(ctx context.Context, workflowID string) bool {
-	description, err := r.target.client.DescribeWorkflowExecution(ctx, workflowID, "")
-	return err == nil && description.GetWorkflowExecutionInfo().GetStatus() == enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING
 }
 
 // pause waits, and reports whether ctx is still alive.

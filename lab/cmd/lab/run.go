@@ -26,11 +26,11 @@ func init() {
 	cmd := &cobra.Command{
 		Use:   "run LESSON",
 		Short: "Run your code in real workers, and see what it costs",
-		Long: `Runs a lesson's code in worker processes on a private Temporal server, and checks
+		Long: `Runs a lesson's code in worker processes on a private server, and checks
 the outcome against the bank's ledger. It exits with 1 if the two disagree.
 
-Lesson 2 takes 20 accounts unless you ask for more. Lesson 1 takes 200 orders, one
-at a time and with no latency, through local activities and through regular ones.`,
+Lesson 2 takes 20 accounts unless you ask for more. Lesson 1 takes 200 orders,
+one at a time and without latency, with local activities and with regular ones.`,
 		Example: `  go tool lab run 4
   go tool lab run 4 --mistake resume-from-count --kill-after 3s
   go tool lab run 5 --solution --accounts 1000000 --latency 0 --kill-after 10s`,
@@ -115,6 +115,10 @@ func (c companion) runConclude(report trial.Report, code runCode, job *runJob) e
 	c.runPrintKills(job, report)
 	if report.OK {
 		c.printf("%s\n%s.\n", runAllWell, job.conditions(report.Server))
+		if code.mistake != "" {
+			c.printf("\nSome mistakes cost no money, or need trouble that this run did not have.\n")
+			c.printf("See this one  go tool lab mistake %d %s\n", report.Lesson, code.mistake)
+		}
 		return nil
 	}
 	c.runPrintTrouble("", report)

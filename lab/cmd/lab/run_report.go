@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"strings"
 
@@ -49,13 +50,13 @@ func (c companion) runPrintFigures(reports ...trial.Report) {
 func (c companion) runPrintCheckouts(report trial.Report) {
 	local, regular := report.Local, report.Regular
 	count := func(name string, local, regular float64) []string {
-		return []string{name, humanize.CommafWithDigits(local, 1), humanize.CommafWithDigits(regular, 1)}
+		return []string{name, humanize.Commaf(math.Round(local)), humanize.Commaf(math.Round(regular))}
 	}
 	latency := func(name string, local, regular float64) []string {
 		return []string{name, fmt.Sprintf("%.1f ms", local), fmt.Sprintf("%.1f ms", regular)}
 	}
 	c.runPrintTable([][]string{
-		{"For one order", "local", "regular"},
+		{"Per order", "local", "regular"},
 		latency("Latency, p50", local.P50Millis, regular.P50Millis),
 		latency("Latency, p99", local.P99Millis, regular.P99Millis),
 		count("Events", local.Events, regular.Events),
@@ -75,7 +76,7 @@ func (c companion) runPrintKills(job *runJob, reports ...trial.Report) {
 				report.Lesson, kill.Seconds, runComma(kill.Settled), runComma(report.Accounts))
 		}
 		if landed := len(report.Kills); landed < len(job.Kills) && report.Problem == "" {
-			c.printf("Lesson %d ended at %.1f s, so the kill at %v never happened.\n",
+			c.printf("Lesson %d ended at %.1f s, too soon for the kill at %v.\n",
 				report.Lesson, report.Seconds, job.Kills[landed].After)
 		}
 	}

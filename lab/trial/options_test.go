@@ -1,0 +1,74 @@
+package trial
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/host"
+	"temporallab/lab/sim"
+)
+
+func TestNonsenseIsRefused(t *testing.T) {
+	for says, change := range map[string]func(*Options){
+		"at least 1":       func(o *Options) { o.Bank.Accounts = -5 },
+		"Lesson 5 lifts":   func(o *Options) { o.Bank.Accounts = MaxListedAccounts() + 1 },
+		"latency":          func(o *Options) { o.Bank.Latency = -time.Second },
+		"from 0 to 1":      func(o *Options) { o.Bank.FailRate = math.NaN() },
+		"concurrency":      func(o *Options) { o.Concurrency = -1 },
+		"workers":          func(o *Options) { o.Workers = 1000 },
+		"slow account":     func(o *Options) { o.SlowAccount = 10 },
+		"before the start": func(o *Options) { o.Kills = []Kill{{After: -1}} },
+	} {
+		options := Options{Bank: sim.Config{Accounts: 10}}
+		require.NoError(t, options.Check(4))
+		change(&options)
+		assert.ErrorContains(t, options.Check(4), says)
+	}
+	assert.NoError(t, Options{Bank: sim.Config{Accounts: 1_000_000}}.Check(5))
+}
+
+func TestTheLongestListJustFitsAPayload(t *testing.T) {
+	input, err := json.Marshal(batchInput{Accounts: sim.NewBank(sim.Config{Accounts: MaxListedAccounts(), Seed: 7}).All()})
+	require.NoError(t, err)
+	assert.Less(t, len(input), maxPayloadBytes)
+	assert.Greater(t, len(input), maxPayloadBytes*99/100)
+}
+
+func TestEveryDisagreementWithTheLedgerIsAFault(t *testing.T) {
+	assert.Empty(t, faults(sim.Audit{Credited: 1, Repeated: []int{0}}, bank.Result{Credited: 1}))
+	for _, audit := range []sim.Audit{
+		{Lost: []int{1}}, {CreditedTwice: []int{1}}, {WrongAmount: []int{1}}, {WronglyFailed: []int{1}},
+		{Credited: 1}, {Failed: 1}, {Interest: 1},
+	} {
+		assert.Len(t, faults(audit, bank.Result{}), 1, "%+v", audit)
+	}
+}
+
+func TestPercentilesAreMeasuredValues(t *testing.T) {
+	var values []time.Duration
+	for n := range time.Duration(200) {
+		values = append(values, 200-n)
+	}
+	assert.EqualValues(t, 100, percentile(values, 50))
+	assert.EqualValues(t, 198, percentile(values, 99))
+	assert.EqualValues(t, 200, percentile(values[:1], 50))
+}
+
+func TestOnlyAHopelessFailureStopsARun(t *testing.T) {
+	const stack = "goroutine 7 [running]:\ntemporallab/lesson04-goroutine-batch.Pool.Run(...)\n\t/my course/pool.go:42 +0x1c\n"
+	assert.Empty(t, explainNotice(host.Notice{Kind: host.ActivityFailed, Message: "bank unavailable", Stack: stack}))
+	assert.Empty(t, explainNotice(host.Notice{Kind: host.TaskFailed, Message: "[TMPRL1101] Potential deadlock", Stack: stack}))
+	assert.Contains(t, explainNotice(host.Notice{Kind: host.TaskFailed, Message: "boom", Stack: stack}), "panicked at pool.go:42")
+	assert.Contains(t, explainNotice(host.Notice{Kind: host.ActivityFailed, Message: "[TMPRL1103] Attempted"}), "2 MiB")
+
+	crash := explainExit(errors.New("exit status 2"), "panic: \x1b[2Jboom\n\n"+stack)
+	assert.Contains(t, crash, "crashed at pool.go:42")
+	assert.NotContains(t, crash, "\x1b")
+}

@@ -31,7 +31,7 @@ func TestStep02_ContinuesAsNewWithCursorAndTotals(t *testing.T) {
 
 			step.Must(chain.Err)
 			if b.Settled() == accounts && chain.Result.Total() < accounts {
-				step.Failf("The bank saw all %d accounts, and the result counts %d.\n\nOnly the last run's result is "+
+				step.Failf("The bank dealt with every account of a batch of %d, and the result counts %d.\n\nOnly the last run's result is "+
 					"the workflow's. Each run must add its chunk to the totals and hand them on.", accounts, chain.Result.Total())
 			}
 			step.CheckLedger(b, period, chain.Result)

@@ -19,7 +19,7 @@ import (
 )
 
 func TestStep07_AShiftedPageSkipsNoOne(t *testing.T) {
-	labtest.InMemory(t, "skip no one when the page shifts", "activities.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "skip no one when the page shifts", "activities.go, workflow.go", func(step *labtest.Step) {
 		// Account 3 is closed at first, so the first page of 10 ends at account 10.
 		shifts := []struct {
 			unfinished  []int // by the first attempt; with none, there is no retry

@@ -5,8 +5,9 @@ package chunked_test
 // empties the channel into the next run's input before it continues as new.
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,72 +19,32 @@ import (
 	chunked "temporallab/lesson05-chunked"
 )
 
+const pause, resume = true, false
+
+// pauseCase is some signals, sent during a chunk of the first run. That run has three.
+type pauseCase struct {
+	during  int
+	signals []bool
+	stops   string // when the batch must stand still
+}
+
 func TestStep08_PauseOutlivesTheRun(t *testing.T) {
 	labtest.InMemory(t, "report progress, pause and resume", "control.go, workflow.go", func(step *labtest.Step) {
-		const pause, resume = true, false
-		input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 3}
-		cases := []struct {
-			during  int // the chunk: the third is the last of the first run
-			signals []bool
-			stops   []int // after how many accounts the batch must stand still
-		}{
-			{3, []bool{pause}, []int{30}},
-			{2, []bool{pause}, []int{20}},
-			{2, []bool{pause, resume}, nil},
-			{3, []bool{pause, resume}, nil},
-			{3, []bool{resume, pause}, []int{30}},
-			{3, []bool{pause, resume, pause, pause}, []int{30}},
-		}
-		// A signal may have a workflow task to itself, or share one with the chunk's result.
-		deliveries := []struct {
-			how  string
-			send func(*testsuite.TestWorkflowEnvironment, string, any)
-		}{
-			{"before its result", (*testsuite.TestWorkflowEnvironment).SignalWorkflow},
-			{"together with its result", (*testsuite.TestWorkflowEnvironment).SignalWorkflowSkippingWorkflowTask},
-		}
-		for _, delivery := range deliveries {
-			for _, c := range cases {
-				b := step.NewBank(sim.Config{Accounts: 70})
-				finished := (c.during - 1) * input.ChunkSize
-				b.Hold(finished)
-				var stops []int
-
-				chain := runBatch(step, b, input, func(run int, env *testsuite.TestWorkflowEnvironment) {
-					if run == 0 {
-						env.RegisterDelayedCallback(func() {
-							for _, signal := range c.signals {
-								delivery.send(env, chunked.PauseSignal, signal)
-							}
-						}, time.Second)
-						env.RegisterDelayedCallback(func() {
-							checkProgress(step, env, "While a chunk is still running", finished, false)
-							b.ReleaseAll()
-						}, 2*time.Second)
-					}
-					// Only a batch that is paused lasts for hours. Pausing it again changes nothing.
-					env.RegisterDelayedCallback(func() { env.SignalWorkflow(chunked.PauseSignal, pause) }, time.Hour)
-					env.RegisterDelayedCallback(func() {
-						stops = append(stops, b.Settled())
-						checkProgress(step, env, "While the batch stands still", b.Settled(), true)
-						env.SignalWorkflow(chunked.PauseSignal, resume)
-					}, 2*time.Hour)
-				})
-
-				step.Must(chain.Err)
-				if !slices.Equal(stops, c.stops) {
-					step.Failf("The signals %v came during chunk %d of a run of 3, %s. The batch should have stood still "+
-						"after %v accounts, and did after %v.\n\nThe last signal decides, and the next run knows only its input. "+
-						"Read them all before each chunk and before continuing as new, on the workflow's own goroutine.",
-						c.signals, c.during, delivery.how, c.stops, stops)
-				}
-				step.CheckLedger(b, period, chain.Result)
+		for _, withResult := range []bool{false, true} {
+			for _, c := range []pauseCase{
+				{3, []bool{pause}, "after 30 accounts"},
+				{2, []bool{pause}, "after 20 accounts"},
+				{2, []bool{pause, resume}, "never"},
+				{3, []bool{pause, resume}, "never"},
+				{3, []bool{resume, pause}, "after 30 accounts"},
+				{3, []bool{pause, resume, pause, pause}, "after 30 accounts"},
+			} {
+				checkPause(step, c, withResult)
 			}
 		}
 
-		input.Paused = true
 		b := step.NewBank(sim.Config{Accounts: 70})
-		chain := runBatch(step, b, input, func(_ int, env *testsuite.TestWorkflowEnvironment) {
+		chain := runBatch(step, b, chunked.BatchInput{Period: period, Paused: true}, func(_ int, env *testsuite.TestWorkflowEnvironment) {
 			env.RegisterDelayedCallback(env.CancelWorkflow, time.Hour)
 			env.RegisterDelayedCallback(func() {
 				step.Failf("A paused batch was cancelled, and an hour later it is still waiting.\n\n" +
@@ -97,11 +58,60 @@ func TestStep08_PauseOutlivesTheRun(t *testing.T) {
 	})
 }
 
+// checkPause sends each signal in a workflow task of its own or, withResult, all
+// of them in the task that brings the chunk's result, as a busy worker gets them.
+func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
+	input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 3}
+	finished := (c.during - 1) * input.ChunkSize
+	b := step.NewBank(sim.Config{Accounts: 70})
+	b.Hold(finished)
+	when := "before its result"
+	var stops []string
+
+	chain := runBatch(step, b, input, func(run int, env *testsuite.TestWorkflowEnvironment) {
+		sendAll := func(send func(string, any)) {
+			for _, signal := range c.signals {
+				send(chunked.PauseSignal, signal)
+			}
+		}
+		if run == 0 {
+			if !withResult {
+				env.RegisterDelayedCallback(func() { sendAll(env.SignalWorkflow) }, time.Second)
+			}
+			env.RegisterDelayedCallback(func() {
+				checkProgress(step, env, "While a chunk is still running", finished, false)
+				if withResult {
+					when = "together with its result"
+					sendAll(env.SignalWorkflowSkippingWorkflowTask)
+				}
+				b.ReleaseAll()
+			}, 2*time.Second)
+		}
+		// Only a batch that is paused lasts for hours. Pausing it again changes nothing.
+		env.RegisterDelayedCallback(func() { env.SignalWorkflow(chunked.PauseSignal, pause) }, time.Hour)
+		env.RegisterDelayedCallback(func() {
+			stops = append(stops, fmt.Sprintf("after %d accounts", b.Settled()))
+			checkProgress(step, env, "While the batch stands still", b.Settled(), true)
+			env.SignalWorkflow(chunked.PauseSignal, resume)
+		}, 2*time.Hour)
+	})
+
+	step.Must(chain.Err)
+	if got := cmp.Or(strings.Join(stops, " and "), "never"); got != c.stops {
+		step.Failf("The signals %v (true is pause) came during chunk %d of a run of 3, %s. When did the batch "+
+			"stand still?\n\n  got   %s\n  want  %s\n\nThe last signal decides, and the next run knows only its input. "+
+			"Read them all before each chunk and before continuing as new. Another goroutine may not get its turn in time.",
+			c.signals, c.during, when, got, c.stops)
+	}
+	step.CheckLedger(b, period, chain.Result)
+}
+
 func checkProgress(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, when string, finished int, paused bool) {
 	answer, err := env.QueryWorkflow(chunked.ProgressQuery)
 	if err != nil {
+		said, _, _ := strings.Cut(err.Error(), ", stack trace")
 		step.Failf("%s, the query %q gets no answer.\n\nEvery run must call workflow.SetQueryHandler before it "+
-			"first waits for anything. The SDK said: %v", when, chunked.ProgressQuery, err)
+			"first waits for anything, and the handler may only read variables. The SDK said: %s", when, chunked.ProgressQuery, said)
 	}
 	var progress chunked.Progress
 	step.Must(answer.Get(&progress))

@@ -27,7 +27,12 @@ type Progress struct {
 func readPauseSignals(ctx workflow.Context, paused *bool) {
 	signals := workflow.GetSignalChannel(ctx, PauseSignal)
 	for signals.Len() > 0 {
-		signals.ReceiveAsync(paused)
+		var value *bool // a plain bool would take a null for "resume"
+		if signals.ReceiveAsync(&value) && value != nil {
+			*paused = *value
+		} else {
+			workflow.GetLogger(ctx).Warn("Ignored a signal that is neither true nor false", "Signal", PauseSignal)
+		}
 	}
 }
 

@@ -48,7 +48,9 @@ func setupCourse(ctx context.Context, out io.Writer) error {
 	}
 	here := course.Module{Dir: dir, Env: os.Environ()}
 	tasks := []setupTask{
-		{"Download the Go modules", func() error { return setupGo(ctx, here, "mod", "download") }},
+		// go mod download would fetch more than is used, and rewrite go.work.sum.
+		// With -e, an error in the learner's files is passed over.
+		{"Download the Go modules", func() error { return setupGo(ctx, here, "list", "-e", "-deps", "-test", "work", "tool") }},
 		{"Build the test kit and the solutions", func() error { return setupGo(ctx, here, "build", "./lab/...", "./solutions/...") }},
 		{"Build workflowcheck", func() error { return setupGo(ctx, here, "tool", "-n", "workflowcheck") }},
 	}
@@ -74,6 +76,7 @@ func setupCourse(ctx context.Context, out io.Writer) error {
 func (t setupTask) run(out io.Writer, number string) error {
 	started := time.Now()
 	spinner := newBar(-1, number+t.title)
+	_ = spinner.Add(0) // it turns by itself from here on
 	err := t.do()
 	_ = spinner.Finish()
 	if err != nil {

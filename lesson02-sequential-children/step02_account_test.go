@@ -40,6 +40,11 @@ func TestStep02_AnAccountTakesSixActivitiesOrTenToThirteen(t *testing.T) {
 				"stop a batch. Give each activity 8 attempts.")
 		}
 
+		b.Fail(1000, 4)
+		if _, err := runAccount(step, b, 4); err == nil {
+			step.Failf("The bank timed out for good, and the workflow completed.\n\nOnce the attempts are spent, return the error.")
+		}
+
 		b.Reject(2)
 		if _, err := runAccount(step, b, 2); err == nil {
 			step.Failf("The bank rejected an account, and its workflow completed.\n\nLet it fail. That is how " +

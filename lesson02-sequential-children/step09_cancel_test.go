@@ -74,7 +74,6 @@ func cancelDuring(step *labtest.Step, method string, n, paid int) {
 			"Whoever cancels wants no new payment begun. Disconnect the context only from the credit on.", n, method, audit.Credited, paid)
 	case sent < paid:
 		step.Failf("The batch was cancelled during account %d's credit, and ended with no statement sent for it.\n\n"+
-			"Cancelling does not call a payment back. The child must finish on a disconnected context, and "+
-			"the parent must wait for it: set WaitForCancellation.", n)
+			"Cancelling does not call a payment back. From the credit on, the child must use a disconnected context.", n)
 	}
 }

@@ -82,11 +82,11 @@ func decide(step *labtest.Step, delay time.Duration, answer *children.Approval) 
 	env.ExecuteWorkflow(children.InterestAccrualBatch, batchOf(b))
 	took = env.Now().Sub(start)
 
+	step.Must(env.GetWorkflowResult(&result))
 	if took < delay {
 		step.Failf("Account 0 needs approval, and the batch ended after %v, before anybody had looked at it.\n\n"+
-			"A profile with NeedsApproval waits for up to ApprovalTimeout, and no shorter timeout may cut that off.", took)
+			"A profile with NeedsApproval must wait for up to ApprovalTimeout before its credit.", took)
 	}
-	step.Must(env.GetWorkflowResult(&result))
 	step.CheckLedger(b, period, result)
 	checkStatus(step, env, children.Status{Interest: b.Interest(0)})
 	return result, took

@@ -41,7 +41,7 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 	// TODO (step 7): between accounts, continue as new at the limit (400 by default)
 	// or when the server suggests it, with the totals and only the accounts left.
 	//
-	// TODO (step 9): when cancelled, wait for the child, and do not continue as new.
-	// When terminated, have the child cancelled.
+	// TODO (step 9): once cancelled, do not continue as new. Set the ParentClosePolicy
+	// that cancels the child if the batch is terminated.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatch")
 }

@@ -29,7 +29,6 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 	ctx = workflow.WithChildOptions(withActivityOptions(ctx), workflow.ChildWorkflowOptions{
 		WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
 		ParentClosePolicy:     enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL,
-		WaitForCancellation:   true,
 	})
 	for taken := 1; len(input.Accounts) > 0; taken++ {
 		outcome, err := outcomeOf(ctx, AccountInput{Period: input.Period, AccountID: input.Accounts[0].ID})

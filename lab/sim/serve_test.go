@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"context"
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -38,7 +39,7 @@ func TestErrorsKeepTheirIdentityAcrossTheWire(t *testing.T) {
 	for want, err := range got {
 		require.ErrorIs(t, err, want)
 		for other := range got {
-			if other != want {
+			if !errors.Is(want, other) {
 				require.NotErrorIs(t, err, other)
 			}
 		}

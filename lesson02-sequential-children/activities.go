@@ -103,9 +103,9 @@ func (a *Activities) RecordFailure(ctx context.Context, in FailureInput) error {
 // HasCompleted reports whether the latest workflow with an ID ended in success.
 // It is an activity because workflow code cannot use a client.
 func (a *Activities) HasCompleted(ctx context.Context, workflowID string) (bool, error) {
-	description, err := activity.GetClient(ctx).DescribeWorkflowExecution(ctx, workflowID, "")
+	description, err := activity.GetClient(ctx).DescribeWorkflow(ctx, workflowID, "")
 	if err != nil {
 		return false, err
 	}
-	return description.GetWorkflowExecutionInfo().GetStatus() == enumspb.WORKFLOW_EXECUTION_STATUS_COMPLETED, nil
+	return description.Status == enumspb.WORKFLOW_EXECUTION_STATUS_COMPLETED, nil
 }

@@ -58,7 +58,7 @@ func checkIDs(step *labtest.Step, server *labtest.Server) {
 		step.Failf("AccountWorkflowID is %q for another account or another period too.\n\nWhichever came second "+
 			"would be taken for paid, and skipped.", id)
 	}
-	if _, err := server.Client.DescribeWorkflowExecution(server.Context, id, ""); err != nil {
+	if _, err := server.Client.DescribeWorkflow(server.Context, id, ""); err != nil {
 		step.Failf("No workflow has the ID %q.\n\nBy default a child's ID comes from its parent's run ID. Nobody "+
 			"can look the account up, and a second batch cannot tell that it was done.", id)
 	}

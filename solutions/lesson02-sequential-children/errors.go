@@ -25,11 +25,12 @@ func reject(reason string) error {
 	return temporal.NewNonRetryableApplicationError(reason, AccountRejected, nil)
 }
 
-// rejection finds an AccountRejected error among err's causes. errors.As would
+// rejection finds an AccountRejected error among err's causes. One errors.As would
 // stop too soon: a child's fmt.Errorf reaches its parent as an ApplicationError too.
 func rejection(err error) (reason string, rejected bool) {
 	for ; err != nil; err = errors.Unwrap(err) {
-		if cause, ok := err.(*temporal.ApplicationError); ok && cause.Type() == AccountRejected {
+		var cause *temporal.ApplicationError
+		if errors.As(err, &cause) && cause.Type() == AccountRejected {
 			return cause.Message(), true
 		}
 	}

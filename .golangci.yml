@@ -10,8 +10,7 @@ linters:
   exclusions:
     rules:
       # A stub names parameters and helpers that only the learner's code will use.
-      - path: '^lesson[^/]+/[^/]+\.go$'
-        path-except: '_test\.go$'
+      - path: '^lesson[^/]+/[a-z]+\.go$'
         text: 'unused-parameter|is unused'
 issues:
   max-issues-per-linter: 0

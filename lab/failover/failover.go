@@ -43,10 +43,11 @@ type sweeper struct {
 // sweep ignores errors: the workflow may just have ended, and whatever one
 // sweep misses is left to the next, or to the real timeout.
 func (s sweeper) sweep(ctx context.Context, workflowID string) {
-	description, err := s.client.DescribeWorkflowExecution(ctx, workflowID, "")
+	described, err := s.client.DescribeWorkflow(ctx, workflowID, "")
 	if err != nil {
 		return
 	}
+	description := described.RawResponse
 	execution := description.GetWorkflowExecutionInfo().GetExecution()
 	for _, pending := range description.GetPendingActivities() {
 		if pending.GetState() != enumspb.PENDING_ACTIVITY_STATE_SCHEDULED &&

@@ -99,9 +99,9 @@ func (r *Run) Histories() []history.Run {
 
 // PendingActivities returns the activities that the latest run is waiting for.
 func (r *Run) PendingActivities() []*workflowpb.PendingActivityInfo {
-	description, err := r.server.Client.DescribeWorkflowExecution(r.server.Context, r.ID, "")
+	description, err := r.server.Client.DescribeWorkflow(r.server.Context, r.ID, "")
 	r.server.step.Must(err)
-	return description.GetPendingActivities()
+	return description.RawResponse.GetPendingActivities()
 }
 
 // AwaitHeartbeat returns once the server holds a heartbeat that was recorded
@@ -145,8 +145,8 @@ func (srv *Server) evidence() string {
 	}
 	const shown = 6
 	lines = lines[max(len(lines)-shown, 0):]
-	if description, err := srv.Client.DescribeWorkflowExecution(ctx, run.ID, ""); err == nil {
-		for _, pending := range description.GetPendingActivities() {
+	if description, err := srv.Client.DescribeWorkflow(ctx, run.ID, ""); err == nil {
+		for _, pending := range description.RawResponse.GetPendingActivities() {
 			if failure := pending.GetLastFailure().GetMessage(); failure != "" {
 				lines = append(lines, fmt.Sprintf("%s is on attempt %d, after: %s",
 					pending.GetActivityType().GetName(), pending.GetAttempt(), cmp.Or(translate(failure), plainly(failure))))

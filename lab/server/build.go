@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,7 +87,7 @@ func buildOnce(ctx context.Context, progress func(Progress)) (string, error) {
 
 	// Only a whole program gets the final name, so Ctrl-C leaves nothing broken.
 	partial := path + ".partial"
-	if err := build(ctx, source, partial, progress); err != nil {
+	if err := Build(ctx, source, partial, os.Environ(), progress); err != nil {
 		return "", fmt.Errorf("build the built-in server: %w", err)
 	}
 	return path, os.Rename(partial, path)
@@ -121,19 +122,20 @@ func cachedPath(source string) (string, error) {
 	return filepath.Join(cache, name), nil
 }
 
-func build(ctx context.Context, source, output string, progress func(Progress)) error {
+// Build builds the built-in server from its source folder. env is the go command's.
+func Build(ctx context.Context, source, output string, env []string, progress func(Progress)) error {
 	// Listing the stale packages downloads the modules and sizes the job.
 	now := Progress{Stage: "downloading modules"}
 	progress(now)
 	stale := map[string]bool{}
 	list := append([]string{"list", "-deps", "-f", "{{if .Stale}}{{.ImportPath}}{{end}}"}, buildFlags()...)
-	if err := runGo(ctx, source, list, func(pkg string) { stale[pkg] = true }); err != nil {
+	if err := runGo(ctx, source, env, list, func(pkg string) { stale[pkg] = true }); err != nil {
 		return err
 	}
 
 	now = Progress{Stage: "compiling", Total: len(stale)}
 	progress(now)
-	return runGo(ctx, source, append([]string{"build", "-v", "-o", output}, buildFlags()...), func(pkg string) {
+	return runGo(ctx, source, env, append([]string{"build", "-v", "-o", output}, buildFlags()...), func(pkg string) {
 		if stale[pkg] {
 			now.Done++
 			progress(now)
@@ -143,12 +145,12 @@ func build(ctx context.Context, source, output string, progress func(Progress)) 
 
 // runGo runs the go command and hands each package name that it prints to
 // onPackage. If it fails, the error ends with the other things that it said.
-func runGo(ctx context.Context, dir string, args []string, onPackage func(string)) error {
+func runGo(ctx context.Context, dir string, env, args []string, onPackage func(string)) error {
 	cmd := exec.Command("go", args...)
 	cmd.Dir = dir
 	// GOFLAGS may hold -race or -cover for the tests, which the server must not
 	// inherit. A lazier collector makes the compiler faster.
-	cmd.Env = append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=readonly", "GOGC=400")
+	cmd.Env = append(slices.Clip(env), "GOWORK=off", "GOFLAGS=-mod=readonly", "GOGC=400")
 	output, w := io.Pipe()
 	cmd.Stdout, cmd.Stderr = w, w
 	ended := make(chan error, 1)

@@ -26,11 +26,11 @@ var deadEnds = []struct {
 }{
 	{
 		regexp.MustCompile(`(\S+) is not written yet`),
-		"The lesson is not finished: ${1} is not written yet.",
+		"The code is not finished: ${1} is not written yet.",
 	},
 	{
 		regexp.MustCompile(`unable to find (?:workflow type: |activityType=)(\w+)|local activity (\w+) is not registered`),
-		"The lesson is not finished: Register does not give the worker ${1}${2}.",
+		"The code is not finished: Register does not give the worker ${1}${2}.",
 	},
 	{
 		regexp.MustCompile(`PendingActivitiesLimitExceeded|number of pending activities`),

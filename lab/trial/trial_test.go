@@ -74,7 +74,7 @@ func measure(t *testing.T, program *Program, options Options) Report {
 
 func TestAKilledPoolLosesNothing(t *testing.T) {
 	t.Parallel()
-	config := sim.Config{Accounts: 100, Latency: 40 * time.Millisecond, FailRate: 0.1}
+	config := sim.Config{Accounts: 100, Latency: 40 * time.Millisecond, FailRate: 0.1, MaxInFlight: 3}
 	report := measure(t, build(t, 4, solution), Options{
 		Bank: config, Concurrency: 4, Workers: 2, Kills: []Kill{{Settled: 5}, {After: time.Hour}},
 	})
@@ -85,6 +85,7 @@ func TestAKilledPoolLosesNothing(t *testing.T) {
 	assert.Equal(t, 100, report.Credited+report.Failed)
 	assert.Equal(t, 11, report.Events)
 	assert.Equal(t, 3+report.Heartbeats, report.Actions, "a start, and two attempts")
+	assert.LessOrEqual(t, report.PeakInFlight, 3)
 	assert.Positive(t, report.PeakWorkerBytes)
 	assert.Len(t, report.Timeline, 100)
 }
@@ -133,7 +134,7 @@ func TestADeadEndIsExplained(t *testing.T) {
 		answer           answerer
 		says             string
 	}{
-		"stubs":         {4, 5, course.Lesson.Stubs, "The lesson is not finished"},
+		"stubs":         {4, 5, course.Lesson.Stubs, "The code is not finished"},
 		"2,001 at once": {3, 2001, mistake("all-at-once"), "limit of 2,000 pending activities"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -143,6 +144,19 @@ func TestADeadEndIsExplained(t *testing.T) {
 			assert.Contains(t, report.Problem, c.says)
 		})
 	}
+}
+
+func TestACrashedWorkerIsExplained(t *testing.T) {
+	t.Parallel()
+	program := build(t, 4, func(lesson course.Lesson) (course.Answer, error) {
+		answer, err := lesson.Solution()
+		if err == nil {
+			answer["boom.go"] = "package pool\n\nfunc init() { panic(`boom`) }\n"
+		}
+		return answer, err
+	})
+	report := measure(t, program, Options{Bank: sim.Config{Accounts: 1}})
+	assert.Contains(t, report.Problem, "crashed at boom.go:3")
 }
 
 func TestACompileErrorNamesTheLine(t *testing.T) {

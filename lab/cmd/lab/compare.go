@@ -78,6 +78,9 @@ func (c companion) compare(ctx context.Context, flags *compareFlags) error {
 		Job: flags.describe(0), Conditions: flags.conditions(target.Description),
 		Command: "go tool lab " + strings.Join(os.Args[1:], " "), Reports: reports,
 	}
+	if slices.ContainsFunc(reports, func(r trial.Report) bool { return len(r.Kills) > 0 }) {
+		comparison.Job += ", with workers killed"
+	}
 	// A file that cannot be written must not cost the figures.
 	printed := c.comparePrint(flags, comparison)
 	if err := errors.Join(compareWriteFile(flags.html, comparison.WriteHTML), compareWriteFile(flags.svg, comparison.WriteSVG)); err != nil {
@@ -103,7 +106,7 @@ func (c companion) comparePrint(flags *compareFlags, comparison page.Comparison)
 			return err
 		}
 		c.out = os.Stderr
-	} else {
+	} else if slices.ContainsFunc(reports, func(r trial.Report) bool { return r.Problem == "" }) {
 		c.printf("\n")
 		c.runPrintFigures(reports...)
 	}

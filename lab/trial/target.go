@@ -100,8 +100,8 @@ func (t *Target) Close() {
 }
 
 func (t *Target) isRunning(ctx context.Context, workflowID string) bool {
-	description, err := t.client.DescribeWorkflowExecution(ctx, workflowID, "")
-	return err == nil && description.GetWorkflowExecutionInfo().GetStatus() == enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING
+	description, err := t.client.DescribeWorkflow(ctx, workflowID, "")
+	return err == nil && description.Status == enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING
 }
 
 // terminate ends a workflow and its children, whatever their ParentClosePolicy.
@@ -110,11 +110,13 @@ func (t *Target) terminate(ctx context.Context, workflowID string) error {
 	if err != nil && !isNotFound(err) {
 		return fmt.Errorf("the workflow %s may still be running, so terminate it yourself: %w", workflowID, err)
 	}
-	description, err := t.client.DescribeWorkflowExecution(ctx, workflowID, "")
+	description, err := t.client.DescribeWorkflow(ctx, workflowID, "")
 	if isNotFound(err) {
 		return nil
+	} else if err != nil {
+		return fmt.Errorf("children of the workflow %s may still be running: %w", workflowID, err)
 	}
-	for _, pending := range description.GetPendingChildren() {
+	for _, pending := range description.RawResponse.GetPendingChildren() {
 		err = errors.Join(err, t.terminate(ctx, pending.GetWorkflowId()))
 	}
 	return err

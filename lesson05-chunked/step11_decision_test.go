@@ -42,6 +42,11 @@ var scenarios = []struct {
 		patterns{chunked.Chunks}, "They take seconds, but the list no longer fits in a payload.",
 	},
 	{
+		"10,000 quick notices, as cheaply as possible",
+		chunked.Batch{Items: 10_000, PerItem: 10 * time.Millisecond, Concurrency: 100, Priority: chunked.Cost},
+		patterns{chunked.Chunks}, "Chunks begin at ChunksFrom items, which leaves a list room to grow.",
+	},
+	{
 		"2,000 reports of a minute each, 10 at a time, as cheaply as possible",
 		chunked.Batch{Items: 2000, PerItem: time.Minute, Concurrency: 10, Priority: chunked.Cost},
 		patterns{chunked.Chunks}, "The list is short, but one activity would need 200 minutes, and would outlast its timeout.",

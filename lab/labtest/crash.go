@@ -9,10 +9,10 @@ import (
 	"log"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 
 	"temporallab/lab/child"
+	"temporallab/lab/explain"
 )
 
 // Nothing inside a Go process can catch a panic on somebody else's goroutine:
@@ -25,8 +25,6 @@ const (
 	announcement = "\x00step " // followed by the heading of the step that is starting
 	raceQuestion = "\x00race\n"
 )
-
-var crashLine = regexp.MustCompile(`(?m)^(?:panic: |fatal error: |runtime: goroutine stack exceeds )(.*?)(?: \[recovered.*)?$`)
 
 // toMonitor is kept apart from os.Stderr, which go test -json replaces.
 var toMonitor = io.Discard
@@ -79,7 +77,7 @@ func explainRace() string {
 	_ = json.NewDecoder(fromMonitor).Decode(&report) // without it the failure only lacks its places
 	// The first two stacks are the two accesses.
 	stacks := strings.SplitN(report, "\n\n", 3)
-	places := cmp.Or(learnerPlaces(strings.Join(stacks[:min(len(stacks), 2)], "\n\n")), " "+strings.ReplaceAll(report, "\n", "\n "))
+	places := cmp.Or(explain.Places(strings.Join(stacks[:min(len(stacks), 2)], "\n\n")), " "+strings.ReplaceAll(report, "\n", "\n "))
 	return "The race detector saw two goroutines use the same memory, with no lock between them:\n\n" + places +
 		"\n\nWhat is updated like this comes out wrong now and then, and only under load."
 }
@@ -98,7 +96,7 @@ func monitorCrashes(stderr io.Reader, answers, out io.Writer) {
 		case isQuestion:
 			_ = json.NewEncoder(answers).Encode(firstRace)
 			firstRace = ""
-		case crashLine.MatchString(line):
+		case explain.StartsCrash(line):
 			rest, _ := io.ReadAll(lines) // whatever arrived
 			_, _ = io.WriteString(out, reportCrash(step, line+string(rest)))
 			return
@@ -129,7 +127,7 @@ func readRace(lines *bufio.Reader) string {
 }
 
 func reportCrash(step heading, dump string) string {
-	failure := explainCrash(dump)
+	failure := explain.Crash(dump)
 	if failure == "" {
 		return dump
 	}
@@ -138,28 +136,4 @@ func reportCrash(step heading, dump string) string {
 		report += "    " + line
 	}
 	return report
-}
-
-// explainCrash returns "" unless the dump shows a crash that the learner's code caused.
-func explainCrash(dump string) string {
-	cause := crashLine.FindStringSubmatch(dump)
-	_, stacks, _ := strings.Cut(dump, "\ngoroutine ")
-	crashed, _, _ := strings.Cut(stacks, "\n\n")
-	place := learnerPlace(crashed)
-	switch {
-	case cause == nil:
-		return ""
-	case place == "":
-		return translate(cause[1]) // testsuite panics for a child that is not registered
-	case strings.HasPrefix(cause[0], "runtime: "):
-		return "Your code calls itself without end, at " + place + ", and overflowed its stack."
-	case strings.HasPrefix(cause[0], "fatal error: "):
-		return fmt.Sprintf("Go's runtime stopped the whole process at %s:\n\n%s", place, plainly(cause[1]))
-	case strings.Contains(crashed, "go.temporal.io/sdk/internal.getState"):
-		return "A native goroutine called the SDK at " + place + ", which crashed the whole process.\n\n" +
-			"Workflow code must run on Temporal's own scheduler, or it cannot be replayed: use workflow.Go."
-	}
-	return fmt.Sprintf("A goroutine of yours panicked at %s, which ended the whole process:\n\n%s\n\n"+
-		"Temporal recovers a panic only on the goroutine that it called you on. On any other, a panic "+
-		"kills the worker with everything it is running, and then the worker that gets the retry.", place, plainly(cause[1]))
 }

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"temporallab/lab/child"
+	"temporallab/lab/explain"
 	"temporallab/lab/workspace"
 )
 
@@ -27,7 +28,7 @@ func CheckDeterminism(t *testing.T, title, edit string) {
 		findings, err := workflowcheck()
 		if err != nil {
 			s.Failf("workflowcheck could not run, and your code is not to blame for this:\n\n%s\n\n"+
-				"Run `go tool lab setup`, which needs the Go module proxy once.", plainly(err.Error()))
+				"Run `go tool lab setup`, which needs the Go module proxy once.", explain.Plainly(err.Error()))
 		}
 		if len(findings) > 0 {
 			const shown = 3
@@ -82,7 +83,7 @@ var ownReason = regexp.MustCompile(`reason: ([^>]+?) at ([^/\\: ]+\.go:\d+)`)
 func describeFinding(message string) string {
 	links := ownReason.FindAllStringSubmatch(message, -1)
 	if links == nil {
-		return "  " + clip(message, width)
+		return "  " + explain.Clip(message, width)
 	}
 	last := links[len(links)-1]
 	return "  " + last[2] + " " + strings.Replace(last[1], "non-deterministic function ", "", 1)

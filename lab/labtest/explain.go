@@ -3,72 +3,18 @@ package labtest
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"runtime"
 	"strings"
 
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"temporallab/lab/history"
+	"temporallab/lab/explain"
 )
-
-// sdkErrors are the SDK's messages that a newcomer cannot be expected to read.
-var sdkErrors = []struct {
-	pattern *regexp.Regexp
-	meaning string
-}{
-	{
-		regexp.MustCompile(`unable to find activityType=(\w+)|local activity (\w+) is not registered`),
-		"The activity ${1}${2} is not registered. A worker runs only what Register gives it, and on a real " +
-			"server the workflow would wait while the activity failed over and over.",
-	},
-	{
-		regexp.MustCompile(`no activity is registered`),
-		"The worker has no activity registered. It runs only what Register gives it.",
-	},
-	{
-		regexp.MustCompile(`unable to find workflow type: (\w+)`),
-		"The workflow ${1} is not registered. A worker runs only what Register gives it, and on a real " +
-			"server the workflow would never get past its first task.",
-	},
-	{
-		regexp.MustCompile(`TMPRL1101`),
-		"Workflow code blocked without yielding to Temporal (TMPRL1101), as time.Sleep, a Go channel or a " +
-			"sync.WaitGroup does. Use workflow.Sleep, workflow.Channel or a Future: they let the worker put " +
-			"the workflow aside.",
-	},
-	{
-		regexp.MustCompile(`TMPRL1100|nondeterministic`),
-		"On replay the workflow issued other commands than its history holds (TMPRL1100). In production it " +
-			"would be stuck at its next task until the code was mended.",
-	},
-	{
-		regexp.MustCompile(`PendingActivitiesLimitExceeded`),
-		"The workflow went past the server's limit of 2,000 pending activities. Its task fails and is retried for ever.",
-	},
-}
-
-// wrappers are the SDK's words around the error that matters.
-var wrappers = regexp.MustCompile(
-	`(?:child )?(?:workflow execution|activity) error \([^)]*\): | \(type: \w*, retryable: \w+\)`)
-
-func plainly(text string) string {
-	return clip(history.Printable(wrappers.ReplaceAllString(text, "")), 4*width)
-}
-
-// translate returns the meaning of one of the sdkErrors, or "".
-func translate(text string) string {
-	for _, known := range sdkErrors {
-		if match := known.pattern.FindStringSubmatchIndex(text); match != nil {
-			return string(known.pattern.ExpandString(nil, known.meaning, text, match))
-		}
-	}
-	return ""
-}
 
 func explainError(err error) string {
 	var panicked *temporal.PanicError
-	meaning := translate(err.Error())
+	meaning := explain.Meaning(err.Error())
 	switch {
 	case strings.Contains(err.Error(), "TMPRL1101"):
 		return meaning + "\n\n" + learnerPlacesNow()
@@ -79,21 +25,21 @@ func explainError(err error) string {
 	case workflow.IsContinueAsNewError(err):
 		return "The workflow continued as new, where this step expected it to finish in one run."
 	}
-	return "Your code returned an error where this step expected none:\n\n" + plainly(err.Error())
+	return "Your code returned an error where this step expected none:\n\n" + explain.Plainly(err.Error())
 }
 
 func explainPanic(value, stack string) string {
-	if meaning := translate(value); meaning != "" {
+	if meaning := explain.Meaning(value); meaning != "" {
 		return meaning
 	}
 	// The first is testsuite's word for a hang, and the second synctest's.
 	if strings.HasPrefix(value, "test timeout:") || strings.HasPrefix(value, "deadlock:") {
 		return "Your code hangs: it waits for something that never comes.\n\n" + learnerPlacesNow()
 	}
-	if place := learnerPlace(stack); place != "" {
-		return fmt.Sprintf("Your code panicked at %s:\n\n%s", place, plainly(value))
+	if place := explain.Place(stack); place != "" {
+		return fmt.Sprintf("Your code panicked at %s:\n\n%s", place, explain.Plainly(value))
 	}
-	return "The step ended in a panic:\n\n" + plainly(value)
+	return "The step ended in a panic:\n\n" + explain.Plainly(value)
 }
 
 func explainStall(waitingFor string) string {
@@ -102,4 +48,13 @@ func explainStall(waitingFor string) string {
 	}
 	return fmt.Sprintf("Nothing has moved for %v, so your code hangs or loops for ever.%s\n\n%s\n\n"+
 		"If you stopped it in a debugger, set TEMPORAL_DEBUG=1.", patience, waitingFor, learnerPlacesNow())
+}
+
+// learnerPlacesNow says where the learner's code is at this moment.
+func learnerPlacesNow() string {
+	dump := make([]byte, 16<<20)
+	if places := explain.Places(string(dump[:runtime.Stack(dump, true)])); places != "" {
+		return "Your code is at:\n\n" + places
+	}
+	return "None of your code is running in the test's own process."
 }

@@ -52,8 +52,8 @@ func (s *Step) checkNamedFailures(b *sim.Bank, period string, result bank.Result
 		case n < 0 || n >= b.Accounts || !b.Entry(period, n).Filed || named[n]:
 			s.Failf("The result names %q as a failure, which does not match the failures filed at the bank.\n\n"+
 				"Each failure must be reported once, against its own account.", failure.AccountID)
-		case failure.Reason == "":
-			s.Failf("The result names %s as a failure, with no Reason.\n\nWhoever follows it up needs the error's text.",
+		case failure.Reason == "" || !b.Entry(period, n).HasReason:
+			s.Failf("The failure of %s has no Reason, in the result or as filed at the bank.\n\nWhoever follows it up needs the error's text.",
 				failure.AccountID)
 		}
 		named[n] = true

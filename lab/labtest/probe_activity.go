@@ -5,6 +5,8 @@ import (
 
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/interceptor"
+
+	"temporallab/lab/explain"
 )
 
 // ActivityRun is one attempt of an activity, in any of the step's workers.
@@ -97,6 +99,6 @@ func (p *probe) watchRetries(run ActivityRun, err error) {
 		p.accident("%s has failed %d times, and the retries have no limit. It was started at %s, and last said:\n\n%s\n\n"+
 			"By default Temporal retries for ever, so the workflow would never end and never fail. "+
 			"Set MaximumAttempts, and mark an error that cannot heal as non-retryable.",
-			run.Name, run.Attempt, place, plainly(err.Error()))
+			run.Name, run.Attempt, place, explain.Plainly(err.Error()))
 	}
 }

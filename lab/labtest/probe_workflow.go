@@ -10,6 +10,8 @@ import (
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/explain"
 )
 
 // Command is an activity or a child that workflow code asked for, with the
@@ -99,7 +101,7 @@ func (w *workflowOutbound) record(ctx workflow.Context, c Command, attempt, tota
 	if c.Child == nil && attempt == 0 && total == 0 {
 		w.probe.accident("%s was started with no timeout, at %s.\n\nTemporal has no default and refuses to guess. "+
 			"Set StartToCloseTimeout in its options, and pass on the context that %s returns.",
-			c.Name, learnerPlace(string(debug.Stack())), optionsFunction(c))
+			c.Name, explain.Place(string(debug.Stack())), optionsFunction(c))
 	}
 	w.probe.mu.Lock()
 	defer w.probe.mu.Unlock()
@@ -107,7 +109,7 @@ func (w *workflowOutbound) record(ctx workflow.Context, c Command, attempt, tota
 		w.probe.commands = append(w.probe.commands, c)
 	}
 	if c.Activity != nil && total == 0 && (policy == nil || policy.MaximumAttempts == 0) && w.probe.endless[c.Name] == "" {
-		w.probe.endless[c.Name] = learnerPlace(string(debug.Stack()))
+		w.probe.endless[c.Name] = explain.Place(string(debug.Stack()))
 	}
 }
 
@@ -120,7 +122,7 @@ func optionsFunction(c Command) string {
 
 //workflowcheck:ignore
 func (w *workflowOutbound) NewContinueAsNewError(ctx workflow.Context, wfn any, args ...any) error {
-	place := learnerPlace(string(debug.Stack()))
+	place := explain.Place(string(debug.Stack()))
 	_ = w.probe.report(context.Background(), Report{ContinuedAt: &place})
 	return w.Next.NewContinueAsNewError(ctx, wfn, args...)
 }

@@ -18,6 +18,7 @@ import (
 	"go.temporal.io/sdk/worker"
 
 	"temporallab/lab/child"
+	"temporallab/lab/explain"
 	"temporallab/lab/failover"
 	"temporallab/lab/sim"
 )
@@ -61,8 +62,8 @@ func (srv *Server) SpawnWorker(world sim.World) *Process {
 	s.cleanup(p.kill)
 	go func() {
 		if err := p.process.Wait(); !p.expected.Load() {
-			s.fail(cmp.Or(explainCrash(stderr.String()),
-				fmt.Sprintf("The worker process ended by itself (%v):\n\n%s", err, plainly(stderr.String()))))
+			s.fail(cmp.Or(explain.Crash(stderr.String()),
+				fmt.Sprintf("The worker process ended by itself (%v):\n\n%s", err, explain.Plainly(stderr.String()))))
 		}
 	}()
 	s.Must(json.NewEncoder(p.stdin).Encode(processConfig{

@@ -8,6 +8,7 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
+	"temporallab/lab/explain"
 	"temporallab/lab/history"
 	"temporallab/lab/sim"
 )
@@ -34,7 +35,7 @@ func (s *Step) CheckReplay(runs ...history.Run) {
 		if err := s.TryReplay(run); err != nil {
 			s.Failf("The history of %s does not replay. %s\n\nWorkflow code must decide the same way each time: "+
 				"no map order, clock, random number or global variable. The SDK said:\n\n%s",
-				run.WorkflowID, translate(err.Error()), clip(plainly(err.Error()), 2*width))
+				run.WorkflowID, explain.Meaning(err.Error()), explain.Clip(explain.Plainly(err.Error()), 2*width))
 		}
 	}
 }

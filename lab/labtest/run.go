@@ -14,6 +14,7 @@ import (
 	workflowpb "go.temporal.io/api/workflow/v1"
 	"go.temporal.io/sdk/client"
 
+	"temporallab/lab/explain"
 	"temporallab/lab/history"
 )
 
@@ -140,7 +141,7 @@ func (srv *Server) evidence() string {
 	var lines []string
 	for _, line := range latest.Timeline() {
 		if routine := strings.HasPrefix(line.Type, "WorkflowTask") && line.Detail == ""; !routine {
-			lines = append(lines, " "+clip(line.String(), width-1))
+			lines = append(lines, " "+explain.Clip(line.String(), width-1))
 		}
 	}
 	const shown = 6
@@ -149,7 +150,7 @@ func (srv *Server) evidence() string {
 		for _, pending := range description.RawResponse.GetPendingActivities() {
 			if failure := pending.GetLastFailure().GetMessage(); failure != "" {
 				lines = append(lines, fmt.Sprintf("%s is on attempt %d, after: %s",
-					pending.GetActivityType().GetName(), pending.GetAttempt(), cmp.Or(translate(failure), plainly(failure))))
+					pending.GetActivityType().GetName(), pending.GetAttempt(), cmp.Or(explain.Meaning(failure), explain.Plainly(failure))))
 				break
 			}
 		}

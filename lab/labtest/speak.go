@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"temporallab/lab/explain"
 )
 
 // width leaves room for go test's indent on an 80-column screen.
@@ -69,13 +71,6 @@ func wrap(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func clip(text string, runes int) string {
-	if utf8.RuneCountInString(text) <= runes {
-		return text
-	}
-	return string([]rune(text)[:runes-3]) + "..."
-}
-
 // testifyReport matches the parts of a testify failure that are worth showing.
 var testifyReport = regexp.MustCompile(`(?s)\tError: +\t(.*?)(?:\n\t +\t\n\t +\tDiff:.*?)?(?:\n\tMessages: +\t(.*))?\n$`)
 
@@ -93,7 +88,7 @@ func explainAssertion(report string) string {
 	lines = append(lines, "")
 	for line := range strings.Lines(parts[1]) {
 		if line = strings.TrimSpace(line); line != "Not equal:" {
-			lines = append(lines, "  "+clip(line, 4*width))
+			lines = append(lines, "  "+explain.Clip(line, 4*width))
 		}
 	}
 	return strings.TrimLeft(strings.Join(lines, "\n"), "\n")

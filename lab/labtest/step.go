@@ -13,6 +13,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"temporallab/lab/explain"
 	"temporallab/lab/sim"
 )
 
@@ -200,7 +201,7 @@ func (s *Step) CheckNoLeaks() {
 	if err == nil {
 		return
 	}
-	if places := learnerPlaces(err.Error()); places != "" {
+	if places := explain.Places(err.Error()); places != "" {
 		s.Failf("The activity has returned, but goleak found goroutines of yours still there:\n\n%s\n\n"+
 			"Each attempt would leave more behind, with the memory that they hold, until the worker dies.", places)
 	}

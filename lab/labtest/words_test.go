@@ -25,19 +25,6 @@ func TestWrapKeepsEveryWordAndFitsTheScreen(t *testing.T) {
 	}
 }
 
-func TestLearnerPlaceSkipsTheStepsAndTheKit(t *testing.T) {
-	for function, want := range map[string]string{
-		"temporallab/lesson04-goroutine-batch.Pool.process.func1(0x1)":            "pool.go:42 in process",
-		"temporallab/lesson04-goroutine-batch.(*progress).credit(...)":            "pool.go:42 in credit",
-		"temporallab/lesson04-goroutine-batch.takeSlot({0x1, 0x2})":               "pool.go:42 in takeSlot",
-		"created by temporallab/lesson04-goroutine-batch.Pool.Run in goroutine 7": "pool.go:42 in Run",
-		"temporallab/lesson04-goroutine-batch_test.TestStep01_Claim.func1()":      "",
-		"temporallab/lab/sim.(*Bank).serve(0x1)":                                  "",
-	} {
-		assert.Equal(t, want, learnerPlace("goroutine 1 [running]:\n"+function+"\n\tC:/My Files/pool.go:42 +0x1d\n"), function)
-	}
-}
-
 type lastReport struct{ text string }
 
 func (r *lastReport) Errorf(format string, args ...any) { r.text = fmt.Sprintf(format, args...) }

@@ -75,8 +75,10 @@ func buildOnce(ctx context.Context, progress func(Progress)) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return "", fmt.Errorf("the built-in server needs a cache folder that can be written: %w", err)
 	}
-	progress(Progress{Stage: "waiting for another process that is building it"})
 	lock := flock.New(path + ".lock")
+	if locked, _ := lock.TryLock(); !locked { // an error shows again below
+		progress(Progress{Stage: "under way in another process"})
+	}
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return "", fmt.Errorf("lock the build of the built-in server: %w", err)
 	}

@@ -107,7 +107,7 @@ func (b *Bank) RecordFailure(ctx context.Context, period string, failure bank.Fa
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.exists(n) {
-		b.ledger(period).file(n)
+		b.ledger(period).file(n, failure.Reason)
 	}
 	return nil
 }

@@ -4,12 +4,13 @@ import "temporallab/lab/bank"
 
 // Entry is what the bank saw of one account in one period.
 type Entry struct {
-	Paid    bank.Cents
-	Starts  int32 // times that work on it began
-	Credits int32 // times that it was paid; more than 1 is money lost
-	Repeats int32 // credits that an idempotency key made harmless
-	Filed   bool  // RecordFailure was called
-	Bad     bool  // the bank gave cause to fail it: a rejection, a panic, an approval
+	Paid      bank.Cents
+	Starts    int32 // times that work on it began
+	Credits   int32 // times that it was paid; more than 1 is money lost
+	Repeats   int32 // credits that an idempotency key made harmless
+	Filed     bool  // RecordFailure was called
+	HasReason bool  // and was given a reason
+	Bad       bool  // the bank gave cause to fail it: a rejection, a panic, an approval
 }
 
 func (e Entry) settled() bool { return e.Credits > 0 || e.Filed }
@@ -25,9 +26,9 @@ func (l *ledger) pay(n int, amount bank.Cents) {
 	l.entries[n].Paid += amount
 }
 
-func (l *ledger) file(n int) {
+func (l *ledger) file(n int, reason string) {
 	l.settle(n)
-	l.entries[n].Filed = true
+	l.entries[n].Filed, l.entries[n].HasReason = true, reason != ""
 }
 
 func (l *ledger) settle(n int) {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jedib0t/go-pretty/v6/text"
 	"go.temporal.io/sdk/temporal"
 
+	"temporallab/lab/explain"
 	"temporallab/lab/history"
 	"temporallab/lab/host"
 )
@@ -19,68 +19,27 @@ type problem string
 
 func (p problem) Error() string { return string(p) }
 
-// deadEnds are the failures that no retry mends, so that waiting would teach nothing.
-var deadEnds = []struct {
-	pattern *regexp.Regexp
-	meaning string
-}{
-	{
-		regexp.MustCompile(`(\S+) is not written yet`),
-		"The code is not finished: ${1} is not written yet.",
-	},
-	{
-		regexp.MustCompile(`unable to find (?:workflow type: |activityType=)(\w+)|local activity (\w+) is not registered`),
-		"The code is not finished: Register does not give the worker ${1}${2}.",
-	},
-	{
-		regexp.MustCompile(`PendingActivitiesLimitExceeded|number of pending activities`),
-		"The workflow has stalled: it asked for more than the server's limit of 2,000 pending activities. " +
-			"The server refuses its task, and would go on refusing it for ever. Keep a window of activities " +
-			"in flight, as lesson 3 teaches.",
-	},
-	{
-		regexp.MustCompile(`PendingChildWorkflowsLimitExceeded|number of pending child`),
-		"The workflow has stalled: it asked for more than the server's limit of 2,000 pending children. " +
-			"The server refuses its task, and would go on refusing it for ever.",
-	},
-	{
-		regexp.MustCompile(`TMPRL1103|(?i:exceeds size limit|size exceeds limit|message larger than max)`),
-		"A payload was refused as too large. Temporal allows 2 MiB for one input, result or heartbeat, and " +
-			"4 MiB for one message. Lesson 5 lifts the limit: it carries a cursor instead of the list of accounts.",
-	},
-	{
-		regexp.MustCompile(`TMPRL1100`),
-		"The workflow has stalled: on replay it issued other commands than its history holds (TMPRL1100). " +
-			"Workflow code must be deterministic.",
-	},
-}
+var notWritten = regexp.MustCompile(`\S+ is not written yet`)
 
-var (
-	crashLine = regexp.MustCompile(`^(?:panic|fatal error): .*`)
-	// lessonFrame finds the file and line of a lesson's function in a stack trace.
-	lessonFrame = regexp.MustCompile(`(?m)^temporallab/(?:solutions/)?lesson\d\d.*\n\t.*/(.+\.go:\d+)`)
-	// sdkWrapping is the SDK's words around the error that matters.
-	sdkWrapping = regexp.MustCompile(`(?:child )?(?:workflow execution|activity) error \([^)]*\): | \(type: \w*, retryable: \w+\)`)
-)
-
+// deadEnd recognises the failures that no retry mends, so that waiting would teach nothing.
 func deadEnd(message string) problem {
-	for _, known := range deadEnds {
-		if match := known.pattern.FindStringSubmatchIndex(message); match != nil {
-			return problem(history.Printable(string(known.pattern.ExpandString(nil, known.meaning, message, match))))
-		}
+	if stub := notWritten.FindString(message); stub != "" {
+		return problem("The code is not finished: " + history.Printable(stub) + ".")
 	}
-	return ""
+	return problem(explain.Meaning(message))
 }
 
 // explainNotice returns "" for a failure that the run may get over.
 func explainNotice(notice host.Notice) problem {
+	if strings.Contains(notice.Message, "TMPRL1101") {
+		return "" // the deadlock detector also fires on a busy machine, and then the retry works
+	}
 	if found := deadEnd(notice.Message); found != "" {
 		return found
 	}
-	// The deadlock detector also fires on a busy machine, and then the retry works.
-	if notice.Kind == host.TaskFailed && place(notice.Stack) != "" && !strings.Contains(notice.Message, "TMPRL1101") {
-		return problem(fmt.Sprintf("The workflow has stalled: it panicked%s, and its task would be retried for ever: %s",
-			place(notice.Stack), plainly(notice.Message)))
+	if place := explain.Place(notice.Stack); notice.Kind == host.TaskFailed && place != "" {
+		return problem(fmt.Sprintf("The workflow has stalled: it panicked at %s, and its task would be retried for ever: %s",
+			place, explain.Plainly(notice.Message)))
 	}
 	return ""
 }
@@ -105,32 +64,21 @@ func explainEnd(err error) error {
 	if strings.Contains(err.Error(), "WorkerKilled") {
 		return problem("The workflow failed: an activity ran out of attempts, and each kill uses one up.")
 	}
-	return problem("The workflow failed: " + plainly(err.Error()))
+	return problem("The workflow failed: " + explain.Plainly(err.Error()))
 }
 
 func explainExit(exit error, lastWords string) problem {
-	if cause := crashLine.FindString(lastWords); cause != "" {
-		return problem(fmt.Sprintf("The worker process crashed%s: %s", place(lastWords), plainly(cause)))
+	if crash := explain.Crash(lastWords); crash != "" {
+		return problem(crash)
 	}
-	return problem(fmt.Sprintf("The worker process ended by itself (%v). Its last words: %s", exit, plainly(lastWords)))
+	return problem(fmt.Sprintf("The worker process ended by itself (%v). Its last words: %s", exit, explain.Plainly(lastWords)))
 }
 
 func explainStall(still time.Duration, lastFailure string) problem {
 	message := fmt.Sprintf("The workflow has stalled: it has finished nothing for %v. It waits for something "+
 		"that does not come, or goes round in a loop.", still.Round(time.Second))
 	if lastFailure != "" {
-		message += " The last failure: " + plainly(lastFailure)
+		message += " The last failure: " + explain.Plainly(lastFailure)
 	}
 	return problem(message)
-}
-
-func place(stack string) string {
-	if frame := lessonFrame.FindStringSubmatch(stack); frame != nil {
-		return " at " + history.Printable(frame[1])
-	}
-	return ""
-}
-
-func plainly(message string) string {
-	return text.Snip(history.Printable(strings.TrimSpace(sdkWrapping.ReplaceAllString(message, ""))), 300, "...")
 }

@@ -69,6 +69,6 @@ func TestOnlyAHopelessFailureStopsARun(t *testing.T) {
 	assert.Contains(t, explainNotice(host.Notice{Kind: host.ActivityFailed, Message: "[TMPRL1103] Attempted"}), "2 MiB")
 
 	crash := explainExit(errors.New("exit status 2"), "panic: \x1b[2Jboom\n\n"+stack)
-	assert.Contains(t, crash, "crashed at pool.go:42")
+	assert.Contains(t, crash, "panicked at pool.go:42")
 	assert.NotContains(t, crash, "\x1b")
 }

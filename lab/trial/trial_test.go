@@ -156,7 +156,7 @@ func TestACrashedWorkerIsExplained(t *testing.T) {
 		return answer, err
 	})
 	report := measure(t, program, Options{Bank: sim.Config{Accounts: 1}})
-	assert.Contains(t, report.Problem, "crashed at boom.go:3")
+	assert.Contains(t, report.Problem, "panicked at boom.go:3")
 }
 
 func TestACompileErrorNamesTheLine(t *testing.T) {

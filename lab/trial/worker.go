@@ -14,6 +14,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"temporallab/lab/child"
+	"temporallab/lab/explain"
 	"temporallab/lab/host"
 	"temporallab/lab/sim"
 )
@@ -85,7 +86,7 @@ func (r *run) listen(output io.Reader, polling func()) (lastWords string) {
 		case crashed && len(lastWords) < enough:
 			lastWords += line
 		case !crashed && line != "":
-			lastWords, crashed = line, crashLine.MatchString(line)
+			lastWords, crashed = line, explain.StartsCrash(line)
 		}
 		if err != nil {
 			return lastWords

@@ -1,10 +1,9 @@
-package labtest
+package explain
 
 import (
 	"fmt"
 	"path"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -19,9 +18,9 @@ var (
 	goroutineState = regexp.MustCompile(`goroutine \d+ \[([^\],(]+)`)
 )
 
-// learnerPlace returns the innermost line of the learner's in a stack trace,
+// Place returns the innermost line of the learner's in a stack trace,
 // such as "pool.go:42 in Run", or "".
-func learnerPlace(stack string) string {
+func Place(stack string) string {
 	frame := learnerFrame.FindStringSubmatch(stack)
 	if frame == nil {
 		return ""
@@ -29,13 +28,13 @@ func learnerPlace(stack string) string {
 	return fmt.Sprintf("%s:%s in %s", path.Base(frame[2]), frame[3], frame[1])
 }
 
-// learnerPlaces lists where the learner's code is in a dump of many
+// Places lists where the learner's code is in a dump of many
 // goroutines, in a few indented lines.
-func learnerPlaces(dump string) string {
+func Places(dump string) string {
 	const most = 5
 	var places []string
 	for stack := range strings.SplitSeq(dump, "\n\n") {
-		if place := learnerPlace(stack); place != "" {
+		if place := Place(stack); place != "" {
 			places = append(places, "  "+place+describeState(stack))
 		}
 	}
@@ -58,13 +57,4 @@ func describeState(stack string) string {
 	default:
 		return ", blocked (" + strings.TrimSpace(state[1]) + ")"
 	}
-}
-
-// learnerPlacesNow says where the learner's code is at this moment.
-func learnerPlacesNow() string {
-	dump := make([]byte, 16<<20)
-	if places := learnerPlaces(string(dump[:runtime.Stack(dump, true)])); places != "" {
-		return "Your code is at:\n\n" + places
-	}
-	return "None of your code is running in the test's own process."
 }

@@ -1,0 +1,81 @@
+// Package explain puts the SDK's errors and Go's stack traces into a learner's
+// words, for the lessons' steps and for lab run alike.
+package explain
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"temporallab/lab/history"
+)
+
+// sdkErrors are the SDK's messages that a newcomer cannot be expected to read.
+var sdkErrors = []struct {
+	pattern *regexp.Regexp
+	meaning string
+}{
+	{
+		regexp.MustCompile(`unable to find activityType=(\w+)|local activity (\w+) is not registered`),
+		"The activity ${1}${2} is not registered. A worker runs only what Register gives it, and on a real " +
+			"server the workflow would wait while the activity failed over and over.",
+	},
+	{
+		regexp.MustCompile(`no activity is registered`),
+		"The worker has no activity registered. It runs only what Register gives it.",
+	},
+	{
+		regexp.MustCompile(`unable to find workflow type: (\w+)`),
+		"The workflow ${1} is not registered. A worker runs only what Register gives it, and on a real " +
+			"server the workflow would never get past its first task.",
+	},
+	{
+		regexp.MustCompile(`TMPRL1101`),
+		"Workflow code blocked without yielding to Temporal (TMPRL1101), as time.Sleep, a Go channel or a " +
+			"sync.WaitGroup does. Use workflow.Sleep, workflow.Channel or a Future: they let the worker put " +
+			"the workflow aside.",
+	},
+	{
+		regexp.MustCompile(`TMPRL1100|nondeterministic`),
+		"On replay the workflow issued other commands than its history holds (TMPRL1100). In production it " +
+			"would be stuck at its next task until the code was mended.",
+	},
+	{
+		regexp.MustCompile(`Pending(?:Activities|ChildWorkflows)LimitExceeded|number of pending (?:activities|child)`),
+		"The workflow has stalled: it asked for more than the server's limit of 2,000 pending activities or children. " +
+			"The server refuses its task, and would go on refusing it for ever. Keep a window in flight, as lesson 3 teaches.",
+	},
+	{
+		regexp.MustCompile(`TMPRL1103|(?i:exceeds size limit|size exceeds limit|message larger than max)`),
+		"A payload was refused as too large. Temporal allows 2 MiB for one input, result or heartbeat, and " +
+			"4 MiB for one message. Lesson 5 lifts the limit: it carries a cursor instead of the list of accounts.",
+	},
+}
+
+// wrappers are the SDK's words around the error that matters.
+var wrappers = regexp.MustCompile(
+	`(?:child )?(?:workflow execution|activity) error \([^)]*\): | \(type: \w*, retryable: \w+\)`)
+
+// Plainly is an error's text without those words, short, and safe to print.
+func Plainly(text string) string {
+	return Clip(history.Printable(strings.TrimSpace(wrappers.ReplaceAllString(text, ""))), 300)
+}
+
+// Meaning says what one of the SDK's or the server's errors means. For any
+// other text it returns "".
+func Meaning(text string) string {
+	for _, known := range sdkErrors {
+		if match := known.pattern.FindStringSubmatchIndex(text); match != nil {
+			return string(known.pattern.ExpandString(nil, known.meaning, text, match))
+		}
+	}
+	return ""
+}
+
+// Clip shortens text to at most this many runes.
+func Clip(text string, runes int) string {
+	if utf8.RuneCountInString(text) <= runes {
+		return text
+	}
+	return string([]rune(text)[:runes-3]) + "..."
+}

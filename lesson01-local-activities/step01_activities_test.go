@@ -25,7 +25,7 @@ func TestStep01_ActivitiesAreRight(t *testing.T) {
 		env.RegisterActivity(checkout.NormalizePostalCode)
 		env.RegisterActivity(&checkout.Activities{VATRates: rates})
 
-		for _, typed := range []string{"SW1A1AA", " sw1a 1aa ", "\tsw1a  1 aa\n"} {
+		for _, typed := range []string{"SW1A1AA", " sw1a 1aa ", "\tsw1a\t1 aa\n"} {
 			var got string
 			value, err := env.ExecuteActivity(checkout.NormalizePostalCode, typed)
 			step.Must(err)
@@ -45,7 +45,7 @@ func TestStep01_ActivitiesAreRight(t *testing.T) {
 			{cartOf("DE", 1001, 1), 1001, 190, "It is 190.19 before rounding, which rounds down."},
 			{cartOf("DE", 50, 1), 50, 10, "It is 9.5 before rounding, and a half rounds up."},
 			{cartOf("DE", 49, 421), 20629, 3920, "Round once, on the whole cart, and not for each item."},
-			{cartOf("ES", 69, 1), 69, 14, "It is 14.49 before rounding, which rounds down."},
+			{cartOf("ES", 0, 1), 0, 0, "An item may be free."},
 		} {
 			var got shop.Price
 			value, err := env.ExecuteActivity("PriceCart", c.cart)
@@ -59,6 +59,8 @@ func TestStep01_ActivitiesAreRight(t *testing.T) {
 		requireRefused(step, env, cartOf("XX", 100, 1), "an unknown country")
 		requireRefused(step, env, cartOf("FR", 100, 0), "a quantity of 0")
 		requireRefused(step, env, cartOf("FR", 100, -1), "a quantity of -1")
+		requireRefused(step, env, cartOf("FR", -100, 1), "a negative price")
+		requireRefused(step, env, shop.Cart{Country: "FR"}, "no items")
 	})
 }
 

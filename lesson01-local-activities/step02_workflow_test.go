@@ -40,6 +40,10 @@ func TestStep02_TwoLocalActivitiesAndARegularOne(t *testing.T) {
 			}
 		}
 
+		if payment, _ := step.Commands("ChargeCard")[0].Args[0].(shop.Payment); payment.OrderID != newOrder().ID {
+			step.Failf("The Payment that the workflow passed to ChargeCard has the OrderID %q.\n\nAn activity knows only "+
+				"its input, and this one will need to know which order it charges.", payment.OrderID)
+		}
 		if taken := payments.Taken(); len(taken) != 1 || taken[0].Amount != 2400 || taken[0].CardToken != "card-1" {
 			step.Failf("The provider should have taken 2400 cents from card-1, once: the total with VAT. It took:\n\n  %+v", taken)
 		}

@@ -97,4 +97,8 @@ func checkChargeOptions(step *labtest.Step, options workflow.ActivityOptions) {
 		step.Failf("ChargeCard should have 5 attempts.\n\nWith one, a passing fault loses the sale. With the default, " +
 			"no limit, a card may be charged hours after the customer has left.")
 	}
+	if interval := options.RetryPolicy.InitialInterval; interval != 0 && interval < 500*time.Millisecond {
+		step.Failf("ChargeCard's retries start %v apart, so a hiccup of two seconds uses them all up.\n\nQuick retries "+
+			"are for local work. Leave this InitialInterval at its default, a second.", interval)
+	}
 }

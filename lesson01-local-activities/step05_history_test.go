@@ -19,6 +19,7 @@ import (
 
 func TestStep05_TwoMarkersAndOneScheduledActivity(t *testing.T) {
 	labtest.OnServer(t, "count the events", "workflow.go, predictions.go", func(step *labtest.Step, server *labtest.Server) {
+		step.HideHistory()
 		server.StartWorker(sim.World{Payments: &sim.Payments{}}, func(r worker.Registry) {
 			r.RegisterWorkflow(shop.RegularCheckoutWorkflow)
 		})
@@ -41,8 +42,8 @@ func TestStep05_TwoMarkersAndOneScheduledActivity(t *testing.T) {
 			}
 		}
 		if first, second := history.Summary(markers[0]), history.Summary(markers[1]); first == "" || second == "" || first == second {
-			step.Failf("The two markers have the summaries %q and %q, and each needs one of its own.\n\nEvery such "+
-				"marker is named LocalActivity. LocalActivityOptions.Summary is the label that a person sees.", first, second)
+			step.Failf("The two markers have the summaries %q and %q, and each needs one of its own.\n\nAn event "+
+				"records no arguments for a local activity. LocalActivityOptions.Summary is how you tell a person what it was for.", first, second)
 		}
 		// This is how production counts local activities: the server has no metric for them.
 		if attempts := server.Counter("temporal_local_activity_total"); attempts != 2 {

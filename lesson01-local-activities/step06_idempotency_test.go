@@ -41,7 +41,13 @@ func TestStep06_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 		step.Must(server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil))
 		if len(payments.Taken()) != 2 {
 			step.Failf("A second order, on the same card and for the same amount, was not charged.\n\nIts key was the " +
-				"first order's, so the provider took it for a repeat. Make the key from the order's ID, and pass that ID in the Payment.")
+				"first order's, so the provider took it for a repeat. Make the key from the order's ID.")
+		}
+
+		order.ID = ""
+		if server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil) == nil {
+			step.Failf("An order with no ID was charged.\n\nIts key is empty, which is no protection, or is shared " +
+				"with every other such order, which makes them free. Refuse it with a non-retryable error.")
 		}
 
 		order.ID, order.CardToken = "order-3", sim.DeclinedCard

@@ -32,7 +32,7 @@ func TestStep08_OldAndNewHistoriesReplay(t *testing.T) {
 		step.Must(address.Wait(&postalCode))
 		fresh := address.Histories()[0]
 		if len(fresh.LocalActivityMarkers()) != 1 || len(fresh.OfType(enumspb.EVENT_TYPE_ACTIVITY_TASK_SCHEDULED)) != 0 {
-			step.Failf("A new AddressWorkflow does not yet run NormalizePostalCode as a local activity, and only so.\n\n" +
+			step.Failf("A new AddressWorkflow should run NormalizePostalCode as a local activity, and schedule no regular one.\n\n" +
 				"Make that change, and see what it does to an execution that began before it.")
 		}
 		if postalCode != "SW1A1AA" {
@@ -40,6 +40,7 @@ func TestStep08_OldAndNewHistoriesReplay(t *testing.T) {
 		}
 		step.CheckReplay(fresh)
 
+		step.HideHistory() // the run that matters now is the old one
 		if step.TryReplay(step.ReadHistory("testdata/address-before.json")) != nil {
 			step.Failf("New executions work, but testdata/address-before.json no longer replays. It holds " +
 				"ActivityTaskScheduled where your code now asks for something else.\n\nDeploy this, and every execution " +

@@ -65,9 +65,9 @@ func TestStep09_SlowWorkIsARegularActivity(t *testing.T) {
 				"With the default timeout a signal waits up to 8 seconds. Make it a regular activity.",
 				events.WorkflowTaskHeartbeats(), signalDelay, len(events.OfType(enumspb.EVENT_TYPE_TIMER_STARTED)), markers)
 		}
-		if options := step.Commands("RenderInvoice")[0].Activity; options.HeartbeatTimeout == 0 {
-			step.Failf("RenderInvoice has no HeartbeatTimeout.\n\nIf its worker dies, the server notices only when "+
-				"the attempt's %v are up.", options.StartToCloseTimeout)
+		if options := step.Commands("RenderInvoice")[0].Activity; options.HeartbeatTimeout == 0 || options.HeartbeatTimeout > time.Minute {
+			step.Failf("RenderInvoice has a HeartbeatTimeout of %v, and should have 30 seconds.\n\nIt is how soon the server "+
+				"notices a dead worker. Without one, that takes the attempt's whole %v.", options.HeartbeatTimeout, options.StartToCloseTimeout)
 		}
 		if !heartbeated.Load() {
 			step.Failf("RenderInvoice has a HeartbeatTimeout, but no heartbeat reached the server.\n\nA long invoice " +

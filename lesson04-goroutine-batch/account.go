@@ -15,7 +15,7 @@ func (p Pool) process(ctx context.Context, id string, progress *progress) error 
 	// TODO (step 2): call bank.Accrue, and tell progress. File a rejected account
 	// with p.Bank.RecordFailure, and tell progress that. Return any other error.
 	//
-	// TODO (step 9): recover a panic, and treat it as you do a rejection.
+	// TODO (step 9): turn a panic into an error that takes a rejection's path.
 	//
 	// TODO (step 10): make both calls through bank.Retry, with progress.finished.
 	return todo.NotWritten("Pool.process")

@@ -1,6 +1,8 @@
 package pool_test
 
 import (
+	"context"
+	"errors"
 	"testing"
 
 	"go.temporal.io/sdk/worker"
@@ -47,4 +49,21 @@ func between(first, end int) []int {
 		numbers = append(numbers, n)
 	}
 	return numbers
+}
+
+// cannotFile is a bank whose RecordFailure is broken in a way that no retry mends.
+type cannotFile struct{ bank.Operations }
+
+func (cannotFile) RecordFailure(context.Context, string, bank.Failure) error {
+	return errors.New("permission denied")
+}
+
+// requireFilingErrorReturned runs a batch whose bad accounts cannot be filed, and returns the failed attempt.
+func requireFilingErrorReturned(step *labtest.Step, b *sim.Bank, trouble string) *labtest.Attempt {
+	attempt := step.StartActivity(sim.World{Bank: cannotFile{b}}, activityName, inputFor(b, 1))
+	if attempt.Wait(nil) == nil {
+		step.Failf("An account %s, RecordFailure returned an error, and the activity reported success.\n\nThe result "+
+			"names only 20 failures, so one that was not filed may be lost for good. Return that error too.", trouble)
+	}
+	return attempt
 }

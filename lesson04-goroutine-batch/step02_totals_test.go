@@ -27,5 +27,9 @@ func TestStep02_EveryAccountIsAccountedFor(t *testing.T) {
 				"answer, so one frozen account would keep everyone after it from being paid. File it, and go on.")
 		}
 		step.CheckLedger(b, period, result)
+
+		b = step.NewBank(sim.Config{Accounts: 5})
+		b.Reject(2)
+		requireFilingErrorReturned(step, b, "was rejected")
 	})
 }

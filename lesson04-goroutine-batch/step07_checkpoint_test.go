@@ -29,12 +29,21 @@ func TestStep07_TheCheckpointIsExactAndSmall(t *testing.T) {
 					"at any time: list those, and not the finished ones.", size, small)
 			}
 		}
-		b.ReleaseAll()
-		finish(step, b, first.Retry())
+		second := first.Retry()
+		step.Advance(2 * time.Second)
+		second.Crash()
 		if again := b.Audit(period).Repeated; len(again) > 0 {
 			step.Failf("Account 0 was slow, and all the others had finished. The retry did %d of them again.\n\n"+
 				"A checkpoint that stops at the first unfinished account is safe, but one slow account undoes it.", len(again))
 		}
+		b.ReleaseAll()
+		third := second.Retry()
+		step.Must(third.Wait(nil))
+		if again := b.Audit(period).Repeated; len(again) > 0 {
+			step.Failf("The retry had only account 0 to do, and crashed too. The third attempt did %d finished accounts "+
+				"again.\n\nStarting an old account again must not make the checkpoint forget the later ones.", len(again))
+		}
+		finish(step, b, third)
 
 		for seed := range uint64(20) {
 			crashAtRandom(step, seed)

@@ -29,5 +29,9 @@ func TestStep09_APanicFailsOneAccount(t *testing.T) {
 		}
 		step.CheckLedger(b, period, result)
 		step.CheckNoLeaks()
+
+		b = step.NewBank(sim.Config{Accounts: 5})
+		b.Panic(2)
+		requireFilingErrorReturned(step, b, "panicked")
 	})
 }

@@ -5,7 +5,6 @@ package pool_test
 // fail, with its progress kept, and no account may be blamed for it.
 
 import (
-	"context"
 	"errors"
 	"testing"
 	"time"
@@ -76,22 +75,11 @@ func failInOutage(step *labtest.Step, setDown func(b *sim.Bank, down bool)) {
 func keepLastProgress(step *labtest.Step) {
 	b := step.NewBank(sim.Config{Accounts: 50})
 	b.Reject(40)
-	first := step.StartActivity(sim.World{Bank: cannotFile{b}}, activityName, inputFor(b, 1))
-	if first.Wait(nil) == nil {
-		step.Failf("RecordFailure returned an error, and the activity reported success.\n\nThe result names only 20 " +
-			"failures, so one that was not filed may be lost for good. Return that error too.")
-	}
+	first := requireFilingErrorReturned(step, b, "was rejected")
 	_ = first.Retry().Wait(nil) // it fails at the same account
 	if again := b.Audit(period).Repeated; len(again) > 0 {
 		step.Failf("An attempt failed just after it had finished 40 accounts, and the retry did %d of them again.\n\n"+
 			"Record a last heartbeat before you return an error. Use the activity's own ctx for it: one recorded on "+
 			"a context that you have cancelled can be lost.", len(again))
 	}
-}
-
-// cannotFile is a bank whose RecordFailure is broken in a way that no retry mends.
-type cannotFile struct{ bank.Operations }
-
-func (cannotFile) RecordFailure(context.Context, string, bank.Failure) error {
-	return errors.New("permission denied")
 }

@@ -11,5 +11,5 @@ import (
 )
 
 func TestStep13_WorkflowCodeIsDeterministic(t *testing.T) {
-	labtest.CheckDeterminism(t, "keep workflow code deterministic", "the file named above")
+	labtest.CheckDeterminism(t, "keep workflow code deterministic")
 }

@@ -21,6 +21,10 @@ var sdkErrors = []struct {
 			"server the workflow would wait while the activity failed over and over.",
 	},
 	{
+		regexp.MustCompile(`expected a func as input but was struct`),
+		"RegisterActivity was given a struct. Pass a pointer, as in &Activities{...}, and it registers every method.",
+	},
+	{
 		regexp.MustCompile(`no activity is registered`),
 		"The worker has no activity registered. It runs only what Register gives it.",
 	},

@@ -22,8 +22,8 @@ import (
 
 // CheckDeterminism is a whole step: it runs Temporal's workflowcheck over the
 // lesson's package, which finds what no run is sure to show.
-func CheckDeterminism(t *testing.T, title, edit string) {
-	runStep(t, title, edit, func(s *Step) {
+func CheckDeterminism(t *testing.T, title string) {
+	runStep(t, title, "workflow.go", func(s *Step) {
 		s.excused.Store(true) // its first run builds it
 		findings, err := workflowcheck()
 		if err != nil {

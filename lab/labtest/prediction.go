@@ -2,23 +2,20 @@ package labtest
 
 import "temporallab/lab/todo"
 
+// HideHistory keeps the timeline out of the step's failure, where it would give
+// a prediction away. A wrong prediction shows it again.
+func (s *Step) HideHistory() { s.historyHidden.Store(true) }
+
 // CheckPrediction ends the step unless the learner's constant equals what was
 // measured. The measure and its explanation stay hidden until there is a guess.
 func (s *Step) CheckPrediction(constant string, predicted, measured int, explanation string) {
-	switch predicted {
-	case measured:
-	case todo.Guess:
-		s.failWithoutEvidence("Your code works. Now predict " + constant + " in predictions.go, and run the step " +
-			"again.\n\nThe comment there says how to work it out. A wrong guess is answered with the real number.")
-	default:
-		s.Failf("You predicted %s = %d, and the real run has %d.\n\n%s", constant, predicted, measured, explanation)
+	if predicted == measured {
+		return
 	}
-}
-
-// failWithoutEvidence leaves out the timeline, which would give the answer away.
-func (s *Step) failWithoutEvidence(failure string) {
-	s.mu.Lock()
-	s.evidence = nil
-	s.mu.Unlock()
-	s.Failf("%s", failure)
+	s.historyHidden.Store(predicted == todo.Guess)
+	if predicted == todo.Guess {
+		s.Failf("Your code works. Now predict %s in predictions.go, and run the step again.\n\n"+
+			"The comment there says how to work it out. A wrong guess is answered with the real number.", constant)
+	}
+	s.Failf("You predicted %s = %d, and the server says %d.\n\n%s", constant, predicted, measured, explanation)
 }

@@ -18,6 +18,7 @@ import (
 // options as the learner declared them. Exactly one of the three is set.
 type Command struct {
 	Name     string
+	Args     []any
 	Activity *workflow.ActivityOptions
 	Local    *workflow.LocalActivityOptions
 	Child    *workflow.ChildWorkflowOptions
@@ -66,7 +67,7 @@ type workflowOutbound struct {
 //workflowcheck:ignore
 func (w *workflowOutbound) ExecuteActivity(ctx workflow.Context, name string, args ...any) workflow.Future {
 	options := workflow.GetActivityOptions(ctx)
-	w.record(ctx, Command{Name: name, Activity: &options}, options.StartToCloseTimeout, options.ScheduleToCloseTimeout, options.RetryPolicy)
+	w.record(ctx, Command{Name: name, Args: args, Activity: &options}, options.StartToCloseTimeout, options.ScheduleToCloseTimeout, options.RetryPolicy)
 
 	// Always a copy, because testsuite writes its defaults into the policy.
 	var policy temporal.RetryPolicy
@@ -82,14 +83,14 @@ func (w *workflowOutbound) ExecuteActivity(ctx workflow.Context, name string, ar
 //workflowcheck:ignore
 func (w *workflowOutbound) ExecuteLocalActivity(ctx workflow.Context, name string, args ...any) workflow.Future {
 	options := workflow.GetLocalActivityOptions(ctx)
-	w.record(ctx, Command{Name: name, Local: &options}, options.StartToCloseTimeout, options.ScheduleToCloseTimeout, options.RetryPolicy)
+	w.record(ctx, Command{Name: name, Args: args, Local: &options}, options.StartToCloseTimeout, options.ScheduleToCloseTimeout, options.RetryPolicy)
 	return w.Next.ExecuteLocalActivity(ctx, name, args...)
 }
 
 //workflowcheck:ignore
 func (w *workflowOutbound) ExecuteChildWorkflow(ctx workflow.Context, name string, args ...any) workflow.ChildWorkflowFuture {
 	options := workflow.GetChildWorkflowOptions(ctx)
-	w.record(ctx, Command{Name: name, Child: &options}, 0, 0, nil)
+	w.record(ctx, Command{Name: name, Args: args, Child: &options}, 0, 0, nil)
 	if options.WorkflowTaskTimeout == 0 {
 		// A child does not inherit the timeout that StartWith chose for a kill or a debugger.
 		ctx = workflow.WithWorkflowTaskTimeout(ctx, workflow.GetInfo(ctx).WorkflowTaskTimeout)

@@ -155,7 +155,7 @@ func (srv *Server) evidence() string {
 			}
 		}
 	}
-	return fmt.Sprintf("The history ends so (workflow tasks left out):\n%s\n%s", strings.Join(lines, "\n"), srv.save(latest))
+	return fmt.Sprintf("The latest run's history ends so (workflow tasks left out):\n%s\n%s", strings.Join(lines, "\n"), srv.save(latest))
 }
 
 // save writes a history in the format that Temporal's UI imports.

@@ -37,7 +37,7 @@ type Server struct {
 func OnServer(t *testing.T, title, edit string, body func(*Step, *Server)) {
 	runStep(t, title, edit, func(s *Step) {
 		s.excused.Store(true)
-		srv, err := connect(s)
+		srv, err := connect(t, s)
 		if err != nil {
 			s.Failf("This step needs a Temporal server, and your code is not to blame for this:\n\n%v\n\n"+
 				"Run `go tool lab setup`. It builds the server once, which takes a few minutes and the Go module "+
@@ -48,9 +48,9 @@ func OnServer(t *testing.T, title, edit string, body func(*Step, *Server)) {
 	})
 }
 
-func connect(s *Step) (_ *Server, err error) {
+func connect(t *testing.T, s *Step) (_ *Server, err error) {
 	if shared == nil {
-		if shared, err = startServer(s.t); err != nil {
+		if shared, err = startServer(t); err != nil {
 			return nil, err
 		}
 	}

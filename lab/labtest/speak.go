@@ -1,9 +1,11 @@
 package labtest
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -47,8 +49,19 @@ func passedBefore(number int) string {
 	}
 }
 
+var blamedLine = regexp.MustCompile(`(\w+\.go):\d+`)
+
+// frame sends the learner to the files that the failure blames, if it blames
+// any: a race or a leak can come from code that is not this step's.
 func (h heading) frame(failure string) string {
-	return fmt.Sprintf("%s\n\n%s\n\nEdit  %s\nHint  go tool lab hint\n", wrap(h.Top), wrap(failure), h.Edit)
+	var blamed []string
+	for _, match := range blamedLine.FindAllStringSubmatch(failure, -1) {
+		if !slices.Contains(blamed, match[1]) {
+			blamed = append(blamed, match[1])
+		}
+	}
+	edit := cmp.Or(strings.Join(blamed, ", "), h.Edit)
+	return fmt.Sprintf("%s\n\n%s\n\nEdit  %s\nHint  go tool lab hint\n", wrap(h.Top), wrap(failure), edit)
 }
 
 // wrap folds each line to the screen, except those that start with a space.

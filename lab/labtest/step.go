@@ -25,7 +25,6 @@ const patience = 7 * time.Second
 // Step is the running step. It is a require.TestingT, so testify's assertions
 // take it in place of t. Its methods may be called from any goroutine.
 type Step struct {
-	t       *testing.T
 	heading heading
 	probe   *probe
 	failure chan string // takes the first; made outside any synctest bubble
@@ -33,8 +32,11 @@ type Step struct {
 	excused atomic.Bool // the step is waiting for the kit, not for the learner's code
 	before  goleak.Option
 
+	historyHidden atomic.Bool
+
 	mu         sync.Mutex
 	over       bool
+	log        string
 	banks      []*sim.Bank
 	cleanups   []func()
 	waitingFor string
@@ -54,7 +56,7 @@ func runStep(t *testing.T, title, edit string, body func(*Step)) {
 			t.Skipf("step %d comes first", number)
 		}
 	}
-	s := &Step{t: t, heading: newHeading(t.Name(), title, edit), failure: make(chan string, 1), before: goleak.IgnoreCurrent()}
+	s := &Step{heading: newHeading(t.Name(), title, edit), failure: make(chan string, 1), before: goleak.IgnoreCurrent()}
 	s.probe = newProbe(s.handle)
 	announce(s.heading)
 
@@ -71,9 +73,9 @@ func runStep(t *testing.T, title, edit string, body func(*Step)) {
 
 	s.mu.Lock()
 	s.over = true
-	evidence, cleanups := s.evidence, s.cleanups
+	log, evidence, cleanups := s.log, s.evidence, s.cleanups
 	s.mu.Unlock()
-	if failure != "" && evidence != nil {
+	if failure != "" && evidence != nil && !s.historyHidden.Load() {
 		failure += "\n\n" + evidence()
 	}
 	for _, cleanup := range slices.Backward(cleanups) {
@@ -84,6 +86,7 @@ func runStep(t *testing.T, title, edit string, body func(*Step)) {
 		_, _ = fmt.Fprint(t.Output(), s.heading.frame(failure))
 		t.FailNow()
 	}
+	_, _ = fmt.Fprint(t.Output(), log)
 }
 
 // await returns the step's failure, or "" if it passed.
@@ -176,13 +179,11 @@ func (s *Step) Errorf(format string, args ...any) {
 // FailNow completes require.TestingT.
 func (s *Step) FailNow() { s.Failf("An assertion failed.") }
 
-// Logf reports what the step measured. go test shows it under -v.
+// Logf reports what the step measured. go test shows it under -v, if the step passes.
 func (s *Step) Logf(format string, args ...any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.over {
-		_, _ = fmt.Fprintln(s.t.Output(), wrap(fmt.Sprintf(format, args...)))
-	}
+	s.log += wrap(fmt.Sprintf(format, args...)) + "\n"
 }
 
 // NewBank returns a simulated bank. Its ledger's growth counts as progress.

@@ -11,7 +11,7 @@ import (
 	"temporallab/lab/shop"
 )
 
-// NormalizePostalCode trims a postal code, drops its spaces and puts it in upper case.
+// NormalizePostalCode drops all of a postal code's white space, and puts it in upper case.
 func NormalizePostalCode(_ context.Context, postalCode string) (string, error) {
 	return strings.ToUpper(strings.Join(strings.Fields(postalCode), "")), nil
 }
@@ -28,10 +28,13 @@ func (a *Activities) PriceCart(_ context.Context, cart shop.Cart) (shop.Price, e
 	if !ok {
 		return shop.Price{}, invalidCart("no VAT rate for country %q", cart.Country)
 	}
+	if len(cart.Items) == 0 {
+		return shop.Price{}, invalidCart("the cart is empty")
+	}
 	var net shop.Cents
 	for _, item := range cart.Items {
-		if item.Quantity < 1 {
-			return shop.Price{}, invalidCart("item %s has quantity %d", item.SKU, item.Quantity)
+		if item.Quantity < 1 || item.UnitPrice < 0 {
+			return shop.Price{}, invalidCart("item %s has quantity %d and price %d", item.SKU, item.Quantity, item.UnitPrice)
 		}
 		net += item.UnitPrice * shop.Cents(item.Quantity)
 	}
@@ -47,6 +50,9 @@ func invalidCart(format string, args ...any) error {
 
 // ChargeCard takes the money and returns the charge's ID.
 func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (string, error) {
+	if payment.OrderID == "" {
+		return "", temporal.NewNonRetryableApplicationError("the order has no ID to make a key from", "InvalidOrder", nil)
+	}
 	chargeID, err := a.Payments.Charge(ctx, shop.Charge{
 		// The key names the order, so that every retry and rerun shares it.
 		IdempotencyKey: "checkout/" + payment.OrderID,

@@ -7,7 +7,7 @@ import (
 	"temporallab/lab/todo"
 )
 
-// NormalizePostalCode trims a postal code, drops its spaces and puts it in upper case.
+// NormalizePostalCode drops all of a postal code's white space, and puts it in upper case.
 func NormalizePostalCode(ctx context.Context, postalCode string) (string, error) {
 	// An activity is an ordinary Go function. Nothing in it says local or regular.
 	//
@@ -27,8 +27,8 @@ func (a *Activities) PriceCart(ctx context.Context, cart shop.Cart) (shop.Price,
 	//
 	// TODO (step 1): return the cart's net price, its VAT and their total. Take
 	// VAT on the whole cart at the rate in a.VATRates, rounded half up to a cent,
-	// in integers. For an unknown country or a quantity below 1, return
-	// temporal.NewNonRetryableApplicationError.
+	// in integers. For an unknown country, no items, a quantity below 1 or a
+	// negative price, return temporal.NewNonRetryableApplicationError.
 	return shop.Price{}, todo.NotWritten("PriceCart")
 }
 
@@ -38,7 +38,7 @@ func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (stri
 	//
 	// An attempt can take the money and then lose the reply, and is retried.
 	//
-	// TODO (step 6): give the charge an IdempotencyKey, and make shop.ErrDeclined
-	// non-retryable.
+	// TODO (step 6): give the charge an IdempotencyKey that names the order. Return
+	// a non-retryable error for an order with no ID, and for shop.ErrDeclined.
 	return "", todo.NotWritten("ChargeCard")
 }

@@ -28,14 +28,16 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	// TODO (step 3): keep p.Concurrency accounts in flight, with no more goroutines
 	// than that. Wait for them all, and return the first error that any of them had.
 	//
-	// TODO (step 4): call startHeartbeats, and stop them before you return.
+	// TODO (step 4): call startHeartbeats with the activity's own ctx, not one that
+	// you cancel, and stop them before you return.
 	//
-	// TODO (step 6): skip the accounts that the checkpoint covers.
+	// TODO (step 6): skip the accounts that the checkpoint covers. from shares any
+	// slice or map of yours with progress, unless you clone it above.
 	//
 	// TODO (step 8): when ctx is cancelled, start no more accounts, wait for those
 	// in flight, and return an error.
 	//
-	// TODO (step 10): when one account returns an error, stop the others too.
+	// TODO (step 10): make sure that when one account returns an error, the others stop.
 	//
 	// TODO (step 11): when activity.GetWorkerStopChannel closes, start no more
 	// accounts, let those in flight finish, and return an error.

@@ -28,11 +28,14 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	//	  SendStatement
 	//
 	// TODO (step 8): if the account is rejected after its credit, file it with
-	// RecordFailure, and return the interest all the same.
+	// RecordFailure, skip what is left, and return the interest all the same. If
+	// the filing fails, return its error.
 	//
-	// TODO (step 9): from the credit on, use workflow.NewDisconnectedContext.
+	// TODO (step 9): just before the credit, return ctx.Err() if it is not nil. From
+	// there on, use workflow.NewDisconnectedContext.
 	//
 	// TODO (step 10): answer StatusQuery from the start. If the profile has
-	// NeedsApproval, wait for it (see approval.go) just before the credit.
+	// NeedsApproval, wait for it (see approval.go) once the interest is known, and
+	// before you disconnect the context.
 	return 0, todo.NotWritten("InterestAccrualAccount")
 }

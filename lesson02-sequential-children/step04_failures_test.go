@@ -5,11 +5,15 @@ package children_test
 // that is down is the batch's problem, and must not look like many bad accounts.
 
 import (
+	"context"
 	"strings"
 	"testing"
 
+	"go.temporal.io/sdk/temporal"
+
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
+	children "temporallab/lesson02-sequential-children"
 )
 
 func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
@@ -34,6 +38,16 @@ func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
 				step.Failf("The reason for %s does not say that it is frozen:\n\n%s\n\nA result keeps 200 bytes of a reason, "+
 					"and the SDK's wrapping fills them. Use the ApplicationError's Message.", failure.AccountID, failure.Reason)
 			}
+		}
+
+		step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
+			step.BeforeActivity(nil)
+			rejection := temporal.NewNonRetryableApplicationError("frozen", children.AccountRejected, nil)
+			return temporal.NewNonRetryableApplicationError("wrapped", "wrapError", rejection)
+		})
+		if b = step.NewBank(sim.Config{Accounts: 1}); runBatch(step, b, batchOf(b)).Result.Failed != 1 {
+			step.Failf("A rejection came wrapped in another ApplicationError, and was not recognised.\n\nOne fmt.Errorf " +
+				"in the child does that, and errors.As stops at the first. Walk the chain with errors.Unwrap.")
 		}
 
 		requireBatchFails(step, "the bank was down", func(b *sim.Bank) { b.SetDown(true) })

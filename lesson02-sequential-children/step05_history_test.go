@@ -19,6 +19,7 @@ import (
 func TestStep05_TheFormulasMatchTheRealHistories(t *testing.T) {
 	labtest.OnServer(t, "count the events", "predictions.go", func(step *labtest.Step, server *labtest.Server) {
 		b := step.NewBank(sim.Config{Accounts: 4})
+		step.HideHistory()
 		server.StartWorker(sim.World{Bank: b})
 		empty := server.Start(children.InterestAccrualBatch, children.BatchInput{Period: period})
 		step.Must(empty.Wait(nil))

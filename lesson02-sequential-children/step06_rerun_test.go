@@ -59,7 +59,7 @@ func checkIDs(step *labtest.Step, server *labtest.Server) {
 			"would be taken for paid, and skipped.", id)
 	}
 	if _, err := server.Client.DescribeWorkflow(server.Context, id, ""); err != nil {
-		step.Failf("No workflow has the ID %q.\n\nBy default a child's ID comes from its parent's run ID. Nobody "+
+		step.Failf("No workflow has the ID %q.\n\nPass ExecuteChildWorkflow the context that WithChildOptions returns. By default a child's ID comes from its parent's run ID. Nobody "+
 			"can look the account up, and a second batch cannot tell that it was done.", id)
 	}
 }

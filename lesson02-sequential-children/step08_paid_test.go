@@ -33,8 +33,8 @@ func TestStep08_APaidAccountIsNeverCountedAsFailed(t *testing.T) {
 			b = bankThatFreezesAfterPaying(step)
 			breakActivity(step, broken)
 			if runBatch(step, b, batchOf(b)).Err == nil || b.Entry(period, 0).Filed {
-				step.Failf("%s was unavailable after a credit, and the batch did not simply fail.\n\nOnly a rejection is "+
-					"filed. After an outage, a rerun finishes the account, and the key keeps it from being paid twice.", broken)
+				step.Failf("%s was unavailable after a credit, and the batch did not simply fail.\n\nReturn that error, and "+
+					"file nothing for it. After an outage, a rerun finishes the account, and the key keeps it from being paid twice.", broken)
 			}
 		}
 		step.BeforeActivity(nil)

@@ -5,13 +5,17 @@ package children_test
 // A new run inherits nothing of it: continue as new, and the request is lost.
 
 import (
+	"errors"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
@@ -27,6 +31,8 @@ func TestStep09_CancellingStopsTheBatch(t *testing.T) {
 		for n := range 2 {
 			cancelDuring(step, "Credit", n, n+1)
 		}
+
+		cancelWithLastResult(step)
 
 		// A parent that is terminated runs no more code, so only an option can speak for it.
 		for _, command := range step.Commands("InterestAccrualAccount") {
@@ -75,5 +81,33 @@ func cancelDuring(step *labtest.Step, method string, n, paid int) {
 	case sent < paid:
 		step.Failf("The batch was cancelled during account %d's credit, and ended with no statement sent for it.\n\n"+
 			"Cancelling does not call a payment back. From the credit on, the child must use a disconnected context.", n)
+	}
+}
+
+// cancelWithLastResult cancels an account in the workflow task that brings its
+// interest, as happens when a worker was busy or down.
+func cancelWithLastResult(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 1})
+	env := step.NewWorkflowEnv(sim.World{Bank: b})
+	calculated := false
+	env.SetOnActivityCompletedListener(func(info *activity.Info, _ converter.EncodedValue, _ error) {
+		calculated = calculated || info.ActivityType.Name == "CalculateInterest"
+	})
+	env.ExecuteWorkflow(func(ctx workflow.Context) error {
+		accountCtx, cancel := workflow.WithCancel(ctx)
+		ended := false
+		workflow.Go(accountCtx, func(ctx workflow.Context) {
+			_, _ = children.InterestAccrualAccount(ctx, account(0)) // the ledger says how it went
+			ended = true
+		})
+		err := workflow.Await(ctx, func() bool { return calculated })
+		cancel()
+		return errors.Join(err, workflow.Await(ctx, func() bool { return ended }))
+	})
+	step.Must(env.GetWorkflowError())
+	if b.Entry(period, 0).Credits > 0 {
+		step.Failf("A cancellation came together with CalculateInterest's result, and the account was paid after it.\n\n" +
+			"That Get succeeds, and a disconnected context then hides the request. Return ctx.Err(), if it is not " +
+			"nil, just before you disconnect.")
 	}
 }

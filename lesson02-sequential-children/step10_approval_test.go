@@ -53,7 +53,8 @@ func TestStep10_AnAccountWaitsDaysForApproval(t *testing.T) {
 		env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
 		if !temporal.IsCanceledError(env.GetWorkflowError()) {
 			step.Failf("An account was cancelled while it waited for approval, and did not end as cancelled.\n\nTaken for a " +
-				"timeout, that is filed against a sound account. AwaitWithTimeout returns the cancellation as its error.")
+				"timeout, that is filed against a sound account. AwaitWithTimeout returns the cancellation as its error, if you " +
+				"wait before you disconnect the context.")
 		}
 		step.Logf("With no answer for account 0, account 1 had to wait %v for its turn.", took.Round(time.Hour))
 	})
@@ -70,7 +71,7 @@ func approvalEnv(step *labtest.Step) (*sim.Bank, *testsuite.TestWorkflowEnvironm
 func decide(step *labtest.Step, delay time.Duration, answer *children.Approval) (result bank.Result, took time.Duration) {
 	b, env := approvalEnv(step)
 	env.RegisterDelayedCallback(func() {
-		checkStatus(step, env, children.Status{AwaitingApproval: true, Interest: b.Interest(0)})
+		checkStatus(step, env, 0, children.Status{AwaitingApproval: true, Interest: b.Interest(0)})
 		if b.Entry(period, 0).Credits > 0 {
 			step.Failf("Account 0 was paid while it waited for approval.\n\nThe wait belongs before the credit.")
 		}
@@ -88,18 +89,19 @@ func decide(step *labtest.Step, delay time.Duration, answer *children.Approval) 
 			"A profile with NeedsApproval must wait for up to ApprovalTimeout before its credit.", took)
 	}
 	step.CheckLedger(b, period, result)
-	checkStatus(step, env, children.Status{Interest: b.Interest(0)})
+	checkStatus(step, env, 0, children.Status{Interest: b.Interest(0)})
+	checkStatus(step, env, 1, children.Status{Interest: b.Interest(1)})
 	return result, took
 }
 
-func checkStatus(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, want children.Status) {
-	value, err := env.QueryWorkflowByID(children.AccountWorkflowID(account(0)), children.StatusQuery)
+func checkStatus(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, n int, want children.Status) {
+	value, err := env.QueryWorkflowByID(children.AccountWorkflowID(account(n)), children.StatusQuery)
 	if err != nil {
-		step.Failf("Account 0's workflow does not answer StatusQuery:\n\n%v\n\nCall workflow.SetQueryHandler first of all.", err)
+		step.Failf("Account %d's workflow does not answer StatusQuery:\n\n%v\n\nCall workflow.SetQueryHandler first of all.", n, err)
 	}
 	var got children.Status
 	step.Must(value.Get(&got))
 	if got != want {
-		step.Failf("Account 0's status is out of date:\n\n  got   %+v\n  want  %+v\n\nAn approver goes by it to see what is waiting.", got, want)
+		step.Failf("Account %d's status is out of date:\n\n  got   %+v\n  want  %+v\n\nAn approver goes by it to see what is waiting.", n, got, want)
 	}
 }

@@ -5,11 +5,12 @@ package parallel_test
 // not the account's. Then the batch must fail, where somebody will see it.
 
 import (
-	"strings"
+	"errors"
 	"testing"
 	"time"
 
-	"temporallab/lab/bank"
+	"go.temporal.io/sdk/temporal"
+
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
 )
@@ -65,8 +66,8 @@ func checkOutageFailed(step *labtest.Step, b *sim.Bank, err error, trouble strin
 			"interest. Only an error of the type RejectedErrorType is an account's failure. Any other fails the run.", trouble)
 	case len(filed) > 0:
 		step.Failf("%s, and the batch filed %s as failed.\n\nAn outage says nothing about an account.", trouble, labtest.Accounts(filed))
-	case !strings.Contains(err.Error(), bank.ErrUnavailable.Error()):
-		step.Failf("%s, and the batch's error does not say so.\n\nWrap the activity's error with %%w: it is all "+
-			"that whoever is on call will see.", trouble)
+	case !errors.As(err, new(*temporal.ActivityError)):
+		step.Failf("%s, and the batch's error does not have the activity's as its cause.\n\nWrap it with %%w: the chain "+
+			"of causes is what callers test, and what the Web UI shows.", trouble)
 	}
 }

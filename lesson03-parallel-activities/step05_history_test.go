@@ -24,6 +24,7 @@ func TestStep05_AnAccountCostsAtMostSixEvents(t *testing.T) {
 		b.HoldAll()
 		b.Fail(2, retried)
 		b.Reject(rejected)
+		step.HideHistory()
 		server.StartWorker(sim.World{Bank: b})
 		run := server.Start(parallel.InterestAccrualBatchParallelActivities, batchOf(b))
 		for n := range b.Accounts {

@@ -37,9 +37,9 @@ func TestStep07_AWindowSlidesOverTheAccounts(t *testing.T) {
 				"fill, and never overflow.", input.Concurrency, b.Peak())
 		}
 		if doneMeanwhile < b.Accounts-1 {
-			step.Failf("While account 0 was slow, only %d of the other 11 were done.\n\nFixed groups, or waiting for "+
-				"the oldest future, run at the pace of the slowest account. Start the next when any one ends, "+
-				"also if it was rejected.", doneMeanwhile)
+			step.Failf("While account 0 was slow, only %d of the other 11 were done.\n\nStart the next as soon as "+
+				"any one ends. Either a rejection (accounts 2 and 7) stopped the window, or it waits for a fixed group "+
+				"or for its oldest future, and so goes at the pace of the slowest account.", doneMeanwhile)
 		}
 		checkDone(step, b, chain)
 		checkFailureOrder(step, chain.Result, 0, 2, 7)

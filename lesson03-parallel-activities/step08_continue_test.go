@@ -47,7 +47,7 @@ func TestStep08_ARunDrainsAndContinuesAsNew(t *testing.T) {
 		}
 
 		const wrongSizes = "With AccountsPerRun at %d, the runs got the wrong numbers of accounts. Each takes that " +
-			"many and hands on the rest, with the same limit. With none left, it returns."
+			"many and hands on the rest, with the same limit. With none left, it returns. The length of Accounts in each run's input:"
 		require.Equal(step, []int{12, 7, 2}, accountsByRun(5, nil), wrongSizes, 5)
 		require.Equal(step, []int{12, 8, 4}, accountsByRun(4, nil), wrongSizes, 4)
 		require.Equal(step, []int{12}, accountsByRun(0, nil), "An AccountsPerRun of 0 means 1,000, so 12 accounts need one run.")
@@ -62,6 +62,12 @@ func TestStep08_ARunDrainsAndContinuesAsNew(t *testing.T) {
 		}
 		// Even if it is suggested from every run's start, the batch must get to its end.
 		accountsByRun(100, func(_ int, env *testsuite.TestWorkflowEnvironment) { env.SetContinueAsNewSuggested(true) })
+
+		large := step.NewBank(sim.Config{Accounts: 1001})
+		if len(runBatch(step, large, parallel.BatchInput{Period: period, Accounts: large.All()}, nil).Inputs) == 1 {
+			step.Failf("With an AccountsPerRun of 0, one run took 1,001 accounts.\n\n0 means 1,000. The server's " +
+				"suggestion is a backstop, and comes only once the history is already slow to replay.")
+		}
 
 		empty := step.NewBank(sim.Config{})
 		checkDone(step, empty, runBatch(step, empty, batchOf(empty), nil))

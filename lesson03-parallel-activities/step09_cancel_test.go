@@ -56,5 +56,19 @@ func TestStep09_CancellingStartsNothingMore(t *testing.T) {
 			}
 			step.Logf("Cancelled %s, it finished the %d accounts in flight and started no other.", c.moment, b.Audit(c.period).Credited)
 		}
+
+		// An account in flight may also fail after the request. That is still a cancellation.
+		b.HoldAll()
+		run := server.Start(parallel.InterestAccrualBatchParallelActivities,
+			parallel.BatchInput{Period: "2027-03", Accounts: b.All(), Concurrency: window})
+		awaitInFlight(server, b, window)
+		step.Must(server.Client.CancelWorkflow(server.Context, run.ID, ""))
+		awaitReaction(server, run, "the cancellation", 1, enumspb.EVENT_TYPE_WORKFLOW_EXECUTION_CANCEL_REQUESTED)
+		b.SetDown(true)
+		b.ReleaseAll()
+		if !temporal.IsCanceledError(run.Wait(nil)) {
+			step.Failf("An account timed out after the batch was cancelled, and the batch ended as Failed.\n\n" +
+				"Somebody would be woken up for a stop that they asked for. Check ctx.Err() ahead of any other error.")
+		}
 	})
 }

@@ -30,7 +30,7 @@ func TestStep10_AnAccountListedTwiceCountsOnce(t *testing.T) {
 		if total := chain.Result.Total(); total > b.Accounts {
 			step.Failf("A list of %d entries named %d accounts, and the result counts %d.\n\nIt reports interest that "+
 				"was never paid. Drop repeated IDs from the whole list before any account starts: a later run "+
-				"cannot know what an earlier one saw.", len(input.Accounts), b.Accounts, total)
+				"cannot know what an earlier one saw. Compare the IDs alone, since a repeat may differ in its other fields.", len(input.Accounts), b.Accounts, total)
 		}
 		step.CheckLedger(b, period, chain.Result)
 		checkFailureOrder(step, chain.Result, 4, 1)

@@ -31,6 +31,10 @@ func TestStep01_AChunkReadsItsOwnPage(t *testing.T) {
 				step.Failf("The chunk after %q took %d new accounts, not %d.\n\nA chunk is one page: the next Size "+
 					"accounts after its cursor. That is what bounds its time and its memory.", input.Cursor, took, want)
 			}
+			if chunk.Cursor < input.Cursor {
+				step.Failf("The chunk after %q returned the cursor %q.\n\nA cursor never goes back. A chunk that "+
+					"takes no account returns the one that it was given.", input.Cursor, chunk.Cursor)
+			}
 			return chunk
 		})
 		step.CheckLedger(b, period, totals)

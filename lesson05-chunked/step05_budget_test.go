@@ -18,6 +18,7 @@ import (
 func TestStep05_TenThousandAccountsStayWithinBudget(t *testing.T) {
 	labtest.OnServer(t, "count the events and the bytes", "predictions.go, workflow.go", func(step *labtest.Step, server *labtest.Server) {
 		b := step.NewBank(sim.Config{Accounts: 10_000, FailRate: 0.001})
+		step.HideHistory()
 		server.StartWorker(sim.World{Bank: b})
 
 		run := server.Start(chunked.InterestAccrualBatchChunked, chunked.BatchInput{Period: period, ChunksPerRun: 8})

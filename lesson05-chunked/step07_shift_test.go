@@ -54,6 +54,12 @@ func TestStep07_AShiftedPageSkipsNoOne(t *testing.T) {
 			checkEachCountedOnce(step, b, chain.Result, fmt.Sprintf("The first page ended at account 10, and its attempt "+
 				"left %s unfinished. Before the next page was read, the bank opened %s and closed %s.",
 				labtest.Accounts(shift.unfinished), labtest.Accounts(shift.open), labtest.Accounts(shift.close)))
+			for _, n := range shift.unfinished {
+				if entry := b.Entry(period, n); entry.Credits == 0 && !entry.Filed {
+					step.Failf("Account %d was unfinished when an attempt failed, and was closed before the retry. The retry "+
+						"forgot it.\n\nIt may have been paid, so somebody must look at it. Run the pool even on an empty page.", n)
+				}
+			}
 		}
 
 		step.BeforeActivity(nil)
@@ -112,8 +118,8 @@ func checkEachCountedOnce(step *labtest.Step, b *sim.Bank, totals bank.Result, s
 		step.Failf("%s\n\nThe batch skipped %s, open all along. Begin a page after an ID, never at a position, and "+
 			"finish the checkpoint's Unfinished accounts whether or not the new page has them.", story, labtest.Accounts(lost))
 	case totals.Total() > b.Settled():
-		step.Failf("%s\n\nThe result counts %d accounts and the ledger %d: some were counted twice. The checkpoint's "+
-			"result covers accounts up to StartedThrough, so the next chunk must not begin before that.",
+		step.Failf("%s\n\nThe result counts %d accounts and the ledger %d: some were counted twice. The next cursor must be "+
+			"the highest ID taken: the later of StartedThrough and the last ID that the bank sent, read before you add to the page.",
 			story, totals.Total(), b.Settled())
 	case totals.Total() < b.Settled():
 		step.Failf("%s\n\nThe result counts %d accounts and the ledger %d: some were left out. What an earlier attempt "+

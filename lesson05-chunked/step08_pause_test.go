@@ -67,6 +67,7 @@ func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
 	b.Hold(finished)
 	when := "before its result"
 	var stops []string
+	var stoodAt int
 
 	chain := runBatch(step, b, input, func(run int, env *testsuite.TestWorkflowEnvironment) {
 		sendAll := func(send func(string, any)) {
@@ -88,8 +89,15 @@ func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
 			}, 2*time.Second)
 		}
 		// Only a batch that is paused lasts for hours. Pausing it again changes nothing.
-		env.RegisterDelayedCallback(func() { env.SignalWorkflow(chunked.PauseSignal, pause) }, time.Hour)
 		env.RegisterDelayedCallback(func() {
+			stoodAt = b.Settled()
+			env.SignalWorkflow(chunked.PauseSignal, pause)
+		}, time.Hour)
+		env.RegisterDelayedCallback(func() {
+			if b.Settled() != stoodAt {
+				step.Failf("A second pause came while the batch stood still, and it ran another chunk.\n\n" +
+					"Not every signal is a resume. After each, look at Paused again.")
+			}
 			stops = append(stops, fmt.Sprintf("after %d accounts", b.Settled()))
 			checkProgress(step, env, "While the batch stands still", b.Settled(), true)
 			env.SignalWorkflow(chunked.PauseSignal, resume)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"go.temporal.io/sdk/interceptor"
@@ -55,6 +56,11 @@ func (p *probe) watchError(err error) {
 	if errors.As(err, &application) && application.Type() == todo.ErrorType {
 		p.accident("%s.\n\nThe TODO in it says what to write, and this step's section of README.md says why.",
 			application.Message())
+	}
+	// A value of the wrong type decodes without complaint, into empty fields.
+	if err != nil && strings.Contains(err.Error(), `"" is unknown`) {
+		p.accident("The bank was asked about an account with an empty ID.\n\nThe compiler does not check the arguments " +
+			"of an activity or a child. Is each of the type that the function takes, with all its fields filled in?")
 	}
 }
 

@@ -81,6 +81,7 @@ func (a *activityInbound) ExecuteActivity(ctx context.Context, in *interceptor.E
 	info := activity.GetInfo(ctx)
 	run := ActivityRun{Name: info.ActivityType.Name, Local: info.IsLocalActivity, Attempt: int(info.Attempt)}
 	if err := a.probe.report(ctx, Report{Starting: &run}); err != nil {
+		a.probe.watchRetries(run, err)
 		return nil, err
 	}
 	result, err := a.Next.ExecuteActivity(ctx, in)

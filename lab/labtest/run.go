@@ -2,19 +2,13 @@ package labtest
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"os"
-	"strings"
 	"time"
 
 	commonpb "go.temporal.io/api/common/v1"
-	"go.temporal.io/api/temporalproto"
 	workflowpb "go.temporal.io/api/workflow/v1"
 	"go.temporal.io/sdk/client"
 
-	"temporallab/lab/explain"
 	"temporallab/lab/history"
 )
 
@@ -123,54 +117,4 @@ func (r *Run) AwaitHeartbeat() *commonpb.Payloads {
 		return arrivals >= fresh
 	})
 	return latest.GetHeartbeatDetails()
-}
-
-// evidence is the end of the latest workflow's history, for a failure.
-func (srv *Server) evidence() string {
-	run := srv.latestRun()
-	if run == nil {
-		return ""
-	}
-	ctx, cancel := context.WithTimeout(srv.Context, 2*time.Second)
-	defer cancel()
-	latest, err := history.FetchRun(ctx, srv.Client, run.ID, "")
-	if err != nil {
-		return fmt.Sprint("The history could not be read: ", err)
-	}
-
-	var lines []string
-	for _, line := range latest.Timeline() {
-		if routine := strings.HasPrefix(line.Type, "WorkflowTask") && line.Detail == ""; !routine {
-			lines = append(lines, " "+explain.Clip(line.String(), width-1))
-		}
-	}
-	const shown = 6
-	lines = lines[max(len(lines)-shown, 0):]
-	if description, err := srv.Client.DescribeWorkflow(ctx, run.ID, ""); err == nil {
-		for _, pending := range description.RawResponse.GetPendingActivities() {
-			if failure := pending.GetLastFailure().GetMessage(); failure != "" {
-				lines = append(lines, fmt.Sprintf("%s is on attempt %d, after: %s",
-					pending.GetActivityType().GetName(), pending.GetAttempt(), cmp.Or(explain.Meaning(failure), explain.Plainly(failure))))
-				break
-			}
-		}
-	}
-	return fmt.Sprintf("The latest run's history ends so (workflow tasks left out):\n%s\n%s", strings.Join(lines, "\n"), srv.save(latest))
-}
-
-// save writes a history in the format that Temporal's UI imports.
-func (srv *Server) save(run history.Run) string {
-	text, err := temporalproto.CustomJSONMarshalOptions{Indent: "  "}.Marshal(run.History)
-	if err != nil {
-		return fmt.Sprint("It could not be saved: ", err)
-	}
-	file, err := os.CreateTemp("", fmt.Sprintf("step%02d-*.json", srv.step.heading.Number))
-	if err == nil {
-		_, err = file.Write(text)
-		err = errors.Join(err, file.Close())
-	}
-	if err != nil {
-		return fmt.Sprint("It could not be saved: ", err)
-	}
-	return "  All of it: go tool lab history " + file.Name()
 }

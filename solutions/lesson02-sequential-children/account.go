@@ -45,6 +45,10 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 		}
 	}
 
+	// A cancellation can arrive together with the last result, whose Get then succeeds.
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
 	// Money is about to move. From here the account is finished even if it is cancelled.
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
 	credit := CreditInput{Account: account, Amount: interest}

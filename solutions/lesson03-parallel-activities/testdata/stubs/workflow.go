@@ -21,7 +21,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 
 	// Fan out. workflow.ExecuteActivity returns a Future at once, and waits for nothing.
 	//
-	// TODO (step 2): start ProcessAccountInterest for every account, with a
+	// TODO (step 2): start ProcessAccountInterest on an AccountInput for every account, with a
 	// StartToCloseTimeout of 5 minutes, and keep the futures. Name the method
 	// through a nil pointer:
 	//
@@ -50,6 +50,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	// TODO (step 8): count on from input.Totals. If accounts are left, continue as new
 	// with those and the totals.
 	//
-	// TODO (step 9): if ctx was cancelled, return ctx.Err() and do not continue as new.
+	// TODO (step 9): if ctx was cancelled, return ctx.Err(), ahead of any other
+	// error, and do not continue as new.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatchParallelActivities")
 }

@@ -55,6 +55,9 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 		status.AwaitingApproval = false
 	}
 
+	if a.err == nil {
+		a.err = a.ctx.Err()
+	}
 	a.ctx, _ = workflow.NewDisconnectedContext(a.ctx)
 	a.run("CreditInterest", CreditInput{Account: account, Amount: status.Interest}, nil)
 	paid := a.err == nil

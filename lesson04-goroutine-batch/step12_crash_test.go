@@ -5,6 +5,7 @@ package pool_test
 // that the SDK has sent survive a kill, so its throttle matters.
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -18,18 +19,13 @@ func TestStep12_AKilledWorkerLosesNothing(t *testing.T) {
 	labtest.OnServer(t, "kill the worker", "worker.go", func(step *labtest.Step, server *labtest.Server) {
 		checkWorkerOptions(step)
 
-		interruptBatch(step, server, "kill", func(run *labtest.Run, worker *labtest.Process, _ *sim.Bank) {
-			run.AwaitHeartbeat()
-			worker.Kill()
-		})
-		interruptBatch(step, server, "stop", func(_ *labtest.Run, worker *labtest.Process, b *sim.Bank) {
-			worker.Stop(b.ReleaseAll)
-		})
+		interruptBatch(step, server, "kill", func(worker *labtest.Process, _ *sim.Bank) { worker.Kill() })
+		interruptBatch(step, server, "stop", func(worker *labtest.Process, b *sim.Bank) { worker.Stop(b.ReleaseAll) })
 	})
 }
 
 // interruptBatch ends a worker halfway through a batch, and has another finish it.
-func interruptBatch(step *labtest.Step, server *labtest.Server, how string, end func(*labtest.Run, *labtest.Process, *sim.Bank)) {
+func interruptBatch(step *labtest.Step, server *labtest.Server, how string, end func(*labtest.Process, *sim.Bank)) {
 	const concurrency = 100
 	b := step.NewBank(sim.Config{Accounts: 1000, Latency: 10 * time.Millisecond})
 	for n := 0; n < 500; n += 50 {
@@ -39,8 +35,10 @@ func interruptBatch(step *labtest.Step, server *labtest.Server, how string, end 
 	first := server.SpawnWorker(sim.World{Bank: b})
 	run := server.Start(pool.InterestAccrualBatchGoroutines, inputFor(b, concurrency))
 	server.Await("490 accounts to finish", func() bool { return b.Settled() == 490 && len(b.InFlight()) == concurrency })
+	run.AwaitHeartbeat()
+	checkpointed := slices.DeleteFunc(between(0, 500), func(n int) bool { return n%50 == 0 })
 
-	end(run, first, b)
+	end(first, b)
 
 	b.ReleaseAll()
 	second := server.SpawnWorker(sim.World{Bank: b})
@@ -49,9 +47,10 @@ func interruptBatch(step *labtest.Step, server *labtest.Server, how string, end 
 	second.Stop(nil)
 	step.CheckLedger(b, period, result)
 	audit := b.Audit(period)
-	if len(audit.Repeated) > 0 {
-		step.Failf("The last checkpoint before the %s had time to reach the server, and still the next worker did %s again.",
-			how, labtest.Accounts(audit.Repeated))
+	// What finishes during a stop is not held against you: the SDK can drop its very last heartbeat.
+	if again := slices.DeleteFunc(checkpointed, func(n int) bool { return b.Entry(period, n).Starts == 1 }); len(again) > 0 {
+		step.Failf("A checkpoint with 490 accounts done had reached the server before the %s, and still the next "+
+			"worker did %s again.", how, labtest.Accounts(again))
 	}
 	step.CheckReplay(run.Histories()...)
 	step.Logf("After a %s: %d credited, %d lost, %d credited twice, %d repeated.",

@@ -1,7 +1,7 @@
 package parallel_test
 
 // Cancelling is a request. It drops the activities that are still queued, but one
-// that is running hears of it only through a heartbeat, so these run to their end.
+// that is running by default hears of it only through a heartbeat, so these run on.
 // testsuite ends them at once, which is why this step needs a real server.
 
 import (

@@ -1,8 +1,8 @@
 package parallel_test
 
-// Lesson 2 had workflow IDs to stop an account from running twice. Activities have
-// nothing of the kind. The idempotency key still keeps the money right, but the
-// bank acknowledges both credits, and the result would count both.
+// Lesson 2 had workflow IDs to stop an account from running twice. An activity's ID
+// is unique only while it is pending. The idempotency key keeps the money right, but
+// the bank acknowledges both credits, and the result would count both.
 
 import (
 	"fmt"

@@ -1,6 +1,8 @@
 package parallel
 
 import (
+	"time"
+
 	"go.temporal.io/sdk/worker"
 
 	"temporallab/lab/bank"
@@ -15,7 +17,10 @@ func WorkerOptions() worker.Options {
 	//
 	// TODO (step 6): hold it to what the bank allows each worker, which is 100
 	// accounts at once and 500 a second. Disable eager activities, which skip the rate.
-	return worker.Options{}
+	return worker.Options{
+		// Time for the accounts in flight to finish when the worker is told to stop.
+		WorkerStopTimeout: 20 * time.Second,
+	}
 }
 
 // Register gives a worker everything that it runs.

@@ -59,5 +59,14 @@ func TestStep01_TheWorkflowSetsTheOptions(t *testing.T) {
 		if env.GetWorkflowError() == nil {
 			step.Failf("Every attempt of the activity failed, and the workflow reported success.\n\nReturn the error from Get.")
 		}
+
+		input.Period = ""
+		env = step.NewWorkflowEnv(sim.World{})
+		env.OnActivity(activityName, mock.Anything, mock.Anything).Return(want, nil)
+		env.ExecuteWorkflow(pool.InterestAccrualBatchGoroutines, input)
+		if env.GetWorkflowError() == nil {
+			step.Failf("A batch with no Period was accepted.\n\nEvery month would then share its idempotency keys, " +
+				"and only the first be paid. Keep the check that the stub begins with.")
+		}
 	})
 }

@@ -1,8 +1,9 @@
 package pool_test
 
-// An activity's context is cancelled when its workflow is, and when the server
-// has given up on the attempt. Either way somebody believes that the work has
-// stopped, so it must: promptly, completely, and without claiming success.
+// An activity's context is cancelled when a heartbeat's reply says that its
+// workflow was cancelled, or that the server has given up on the attempt. Somebody
+// believes that the work has stopped, so it must: promptly, completely, and
+// without claiming success.
 
 import (
 	"testing"

@@ -3,6 +3,7 @@
 package pool
 
 import (
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/bank"
@@ -21,6 +22,11 @@ type BatchInput struct {
 
 // InterestAccrualBatchGoroutines accrues a period's interest on the accounts.
 func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (bank.Result, error) {
+	// The period is part of every idempotency key: without it, next month's credits would pass for repeats.
+	if input.Period == "" {
+		return bank.Result{}, temporal.NewNonRetryableApplicationError("Period is empty", "InvalidInput", nil)
+	}
+
 	// One activity does everything, so its options are all the safety there is.
 	//
 	// TODO (step 1): run Activities.ProcessInterestAccrualBatch once, with the input

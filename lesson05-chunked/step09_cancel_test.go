@@ -5,6 +5,8 @@ package chunked_test
 // report success. testsuite never lets that happen, so this step needs a server.
 
 import (
+	"context"
+	"errors"
 	"sync/atomic"
 	"testing"
 
@@ -40,10 +42,7 @@ func TestStep09_CancelOutlivesTheLastChunkOfARun(t *testing.T) {
 			step.Failf("The chunk's options lack WaitForCancellation.\n\nA cancelled batch would show as closed while " +
 				"its pool was still paying, until the next heartbeat told it to stop.")
 		}
-		step.Must(server.Client.CancelWorkflow(server.Context, run.ID, ""))
-		server.Await("the workflow to pass the cancellation on to its chunk", func() bool {
-			return history.Count(run.Histories()...).ByType[enumspb.EVENT_TYPE_ACTIVITY_TASK_CANCEL_REQUESTED] > 0
-		})
+		cancelChunk(step, server, run)
 		close(deliver)
 
 		err := run.Wait(nil)
@@ -65,6 +64,26 @@ func TestStep09_CancelOutlivesTheLastChunkOfARun(t *testing.T) {
 			step.Failf("A cancelled batch has closed with %d failures filed and %s in flight.\n\nA cancellation is "+
 				"no account's fault, and a closed batch must have stopped paying.", filed, labtest.Accounts(busy))
 		}
+
+		// And with a chunk that fails after the request, which the server then does not retry.
+		failing := make(chan struct{})
+		step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
+			<-failing
+			return errors.New("the worker is stopping")
+		})
+		attempts := step.Runs(chunkActivity)
+		run = server.Start(chunked.InterestAccrualBatchChunked, input)
+		server.Await("a chunk to start", func() bool { return step.Runs(chunkActivity) > attempts })
+		cancelChunk(step, server, run)
+		close(failing)
+		checkCancelled(step, run.Wait(nil))
+	})
+}
+
+func cancelChunk(step *labtest.Step, server *labtest.Server, run *labtest.Run) {
+	step.Must(server.Client.CancelWorkflow(server.Context, run.ID, ""))
+	server.Await("the workflow to pass the cancellation on to its chunk", func() bool {
+		return history.Count(run.Histories()...).ByType[enumspb.EVENT_TYPE_ACTIVITY_TASK_CANCEL_REQUESTED] > 0
 	})
 }
 
@@ -75,6 +94,6 @@ func checkCancelled(step *labtest.Step, err error) {
 			"customer for paid. Return the cancellation's error.")
 	case !temporal.IsCanceledError(err):
 		step.Failf("A cancelled batch ended as Failed, not as Canceled.\n\nSomebody will be paged for it. " +
-			"Return the cancellation's error as it is, or wrap it so that errors.As still finds it.")
+			"Return ctx.Err(), ahead of the chunk's own error, as it is or wrapped so that errors.As still finds it.")
 	}
 }

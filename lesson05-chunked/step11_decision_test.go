@@ -101,7 +101,7 @@ func TestStep11_ChoosesThePatternForTheJob(t *testing.T) {
 		} {
 			if chunked.MayBeLocal(w.work) != w.local {
 				step.Failf("MayBeLocal should say %v for %s:\n\n  %+v\n\nA local activity holds up its workflow task, "+
-					"and a crash runs it again. It must be short, idempotent and need no network.", w.local, w.job, w.work)
+					"and a crash runs it again. This course's rule is: short, idempotent and no network.", w.local, w.job, w.work)
 			}
 		}
 	})

@@ -19,7 +19,7 @@ const (
 //
 // finished reports how many accounts the caller has finished. While that grows
 // the bank is only busy, and Retry goes on. It takes six failures in a row with
-// no growth, about five seconds, for an outage, and returns the last of them.
+// no growth, about three seconds, for an outage, and returns the last of them.
 func Retry(ctx context.Context, finished func() int, call func() error) error {
 	backoff, tries, before := firstBackoff, 0, finished()
 	for {

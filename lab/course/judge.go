@@ -71,7 +71,7 @@ func (l Lesson) Judge(ctx context.Context, answer Answer, options TestOptions) (
 
 // Test runs the module's steps. A failing step is a verdict, not an error.
 func (m Module) Test(ctx context.Context, options TestOptions) (Verdict, error) {
-	cmd := exec.Command("go", slices.Concat([]string{"test", "-json", "-count=1", "-vet=off"}, options.Flags, []string{"."})...)
+	cmd := exec.Command("go", slices.Concat([]string{"test", "-json", "-count=1", "-vet=off", "-ldflags=-s -w"}, options.Flags, []string{"."})...)
 	report := &testReport{onStep: options.OnStep}
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Stdout, cmd.Stderr = m.Dir, report, &stderr

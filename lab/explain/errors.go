@@ -16,8 +16,12 @@ var sdkErrors = []struct {
 	meaning string
 }{
 	{
-		regexp.MustCompile(`unable to find activityType=(\w+)|local activity (\w+) is not registered`),
-		"The activity ${1}${2} is not registered. A worker runs only what Register gives it, and on a real " +
+		regexp.MustCompile(`local activity (\w+) is not registered`),
+		"The local activity ${1} is not registered. A worker finds by name only what Register gives it.",
+	},
+	{
+		regexp.MustCompile(`unable to find activityType=(\w+)`),
+		"The activity ${1} is not registered. A worker runs only what Register gives it, and on a real " +
 			"server the workflow would wait while the activity failed over and over.",
 	},
 	{

@@ -2,8 +2,8 @@
 //
 // A server cannot see a worker die. It waits for each activity's heartbeat or
 // start-to-close timeout, which takes minutes under production settings, and
-// then retries. Reporting the attempt as failed has the same effect at once:
-// it uses up an attempt, and the retry gets the last heartbeat that arrived.
+// then retries. Reporting the attempt as failed has nearly the same effect at
+// once: it uses up an attempt, and the retry gets the last heartbeat that arrived.
 package failover
 
 import (

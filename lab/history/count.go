@@ -35,7 +35,7 @@ func Count(runs ...Run) Counts {
 	return counts
 }
 
-// actions follows https://docs.temporal.io/cloud/actions.
+// actions follows https://docs.temporal.io/evaluate/cloud/actions.
 func (r Run) actions() int {
 	// A reset copies the events before it from a run that has paid for them.
 	events := r.GetEvents()

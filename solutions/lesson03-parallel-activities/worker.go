@@ -1,6 +1,8 @@
 package parallel
 
 import (
+	"time"
+
 	"go.temporal.io/sdk/worker"
 
 	"temporallab/lab/bank"
@@ -21,6 +23,9 @@ func WorkerOptions() worker.Options {
 
 		// A poll brings one task for each round trip, so the default 2 fill the slots slowly.
 		MaxConcurrentActivityTaskPollers: 8,
+
+		// Time for the accounts in flight to finish when the worker is told to stop.
+		WorkerStopTimeout: 20 * time.Second,
 	}
 }
 

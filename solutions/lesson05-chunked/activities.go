@@ -34,6 +34,7 @@ func (a *Activities) ProcessChunk(ctx context.Context, input ChunkInput) (ChunkR
 	if err != nil {
 		return ChunkResult{}, err
 	}
+	// Nothing heartbeats until the pool runs, so this read must end within the heartbeat timeout.
 	page, err := a.Bank.ListAccounts(ctx, input.Cursor, input.Size)
 	if err != nil {
 		return ChunkResult{}, fmt.Errorf("list the accounts: %w", err)

@@ -30,6 +30,9 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 			return bank.Result{}, err
 		}
 		chunk, err := runChunk(ctx, input)
+		if err != nil && ctx.Err() != nil {
+			return bank.Result{}, ctx.Err() // an attempt that fails after the request is no outage
+		}
 		if err != nil {
 			return bank.Result{}, fmt.Errorf("the chunk after %q: %w", input.Cursor, err)
 		}
@@ -58,7 +61,7 @@ func runChunk(ctx workflow.Context, input BatchInput) (ChunkResult, error) {
 		HeartbeatTimeout:    30 * time.Second,
 		// About four minutes of waiting in all. Each dead worker uses up an attempt too.
 		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 10, MaximumInterval: time.Minute},
-		// A cancelled batch closes only when the pool has stopped paying.
+		// A cancelled batch closes only when the pool has stopped paying, or has timed out.
 		WaitForCancellation: true,
 	})
 	var activities *Activities

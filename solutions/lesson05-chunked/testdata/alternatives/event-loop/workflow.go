@@ -55,7 +55,7 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 		switch {
 		case running || events.HasPending():
 			events.Select(ctx)
-		case err != nil:
+		case err != nil && ctx.Err() == nil:
 			return bank.Result{}, err
 		case done:
 			return input.Totals, nil

@@ -4,6 +4,7 @@
 package course
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -81,6 +82,20 @@ func (l Lesson) SolutionDir() string { return filepath.Join(l.Root, "solutions",
 // StepFiles returns the names of the lesson's step files. Step n is at n-1.
 func (l Lesson) StepFiles() ([]string, error) {
 	return glob(l.Dir(), "step[0-9][0-9]_*_test.go")
+}
+
+// StepsThatCall returns a pattern for go test -run that picks the steps which
+// call a function of labtest's, such as OnServer.
+func (l Lesson) StepsThatCall(function string) (string, error) {
+	files, err := l.StepFiles()
+	var numbers []string
+	for i, file := range files {
+		text, readErr := readText(filepath.Join(l.Dir(), file))
+		if err = errors.Join(err, readErr); strings.Contains(text, "labtest."+function+"(") {
+			numbers = append(numbers, fmt.Sprintf("%02d", i+1))
+		}
+	}
+	return "^TestStep(" + strings.Join(numbers, "|") + ")_", err
 }
 
 // glob returns names within dir, whose own name may hold any character.

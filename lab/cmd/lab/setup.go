@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -103,30 +102,11 @@ func setupLesson(ctx context.Context, lesson course.Lesson) error {
 	}
 	// go test and workflowcheck each analyse every dependency once, and keep the
 	// result under their exact flags. Running the real step gets those right.
-	step, err := setupDeterminismStep(lesson)
+	step, err := lesson.StepsThatCall("CheckDeterminism")
 	if err != nil {
 		return err
 	}
-	return setupGo(ctx, m, "test", "-count=1", fmt.Sprintf("-run=^TestStep%02d_", step), ".")
-}
-
-// setupDeterminismStep returns the number of the step that runs workflowcheck,
-// or 0, which is no step's.
-func setupDeterminismStep(lesson course.Lesson) (int, error) {
-	names, err := lesson.StepFiles()
-	if err != nil {
-		return 0, err
-	}
-	for i, name := range names {
-		source, err := os.ReadFile(filepath.Join(lesson.Dir(), name))
-		if err != nil {
-			return 0, err
-		}
-		if bytes.Contains(source, []byte("labtest.CheckDeterminism(")) {
-			return i + 1, nil
-		}
-	}
-	return 0, nil
+	return setupGo(ctx, m, "test", "-count=1", "-run", step, ".")
 }
 
 func setupServer(ctx context.Context, out io.Writer) error {

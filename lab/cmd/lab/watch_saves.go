@@ -6,7 +6,7 @@ import (
 	"temporallab/lab/course"
 )
 
-const watchPollInterval = 100 * time.Millisecond
+const watchPollInterval = 50 * time.Millisecond
 
 // watchSaves finds saves by reading the files. File events do not arrive from
 // WSL's mounted drives or from many shared folders, and times of change are too

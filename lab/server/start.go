@@ -71,7 +71,10 @@ func (p Program) start(ctx context.Context, options Options) (*Server, error) {
 	}
 	s := &Server{Address: net.JoinHostPort(loopback, port)}
 	args := []string{"server", "start-dev", "--ip", loopback, "--port", port, "--log-level", "error",
-		"--dynamic-config-value", "frontend.enableServerVersionCheck=false"}
+		"--dynamic-config-value", "frontend.enableServerVersionCheck=false",
+		// On a busy machine the server can drop its notice that a workflow has
+		// ended. Whoever waits for the result then hears when the poll expires.
+		"--dynamic-config-value", `history.longPollExpirationInterval="250ms"`}
 	if options.UI {
 		uiPort, err := claimPort(options.UIPort)
 		if err != nil {

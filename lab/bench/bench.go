@@ -45,6 +45,7 @@ var All = []Benchmark{
 	{"history", (*Bench).history},
 	{"pool", (*Bench).pool},
 	{"chunks", (*Bench).chunks},
+	{"strain", (*Bench).strain},
 	{"steps", (*Bench).serverSteps},
 	{"verdict", (*Bench).verdicts},
 	{"million", (*Bench).million},

@@ -56,8 +56,11 @@ func runBenchmarks(ctx context.Context, out io.Writer, names []string) error {
 	fmt.Fprintf(out, layout, "", "ours", "baseline", "ratio", "goal")
 	b := &bench.Bench{Lessons: lessons, Server: program, Scratch: scratch, Report: func(row bench.Row) {
 		ratio, goal := "", ""
+		if row.Baseline > 0 {
+			ratio = fmt.Sprintf("%.2f", row.Ours/row.Baseline)
+		}
 		if row.Goal > 0 {
-			ratio, goal = fmt.Sprintf("%.3f", row.Ours/row.Baseline), fmt.Sprintf("%.2f met", row.Goal)
+			goal = fmt.Sprintf("%.2f met", row.Goal)
 			if row.Ours > row.Goal*row.Baseline {
 				goal = fmt.Sprintf("%.2f MISSED", row.Goal)
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -20,15 +19,13 @@ import (
 func (b *Bench) trials(
 	ctx context.Context, lesson course.Lesson, mistakes []string, pacing server.Options, atOnce int, options ...trial.Options,
 ) ([]trial.Report, error) {
-	known, err := lesson.Mistakes()
-	if err != nil {
-		return nil, err
-	}
 	var combined course.Mistake
-	for _, m := range known {
-		if slices.Contains(mistakes, m.Name) {
-			combined.Edits = append(combined.Edits, m.Edits...)
+	for _, name := range mistakes {
+		m, err := lesson.Mistake(name)
+		if err != nil {
+			return nil, err
 		}
+		combined.Edits = append(combined.Edits, m.Edits...)
 	}
 	answer, err := lesson.WithMistake(combined)
 	if err != nil {

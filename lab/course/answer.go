@@ -49,7 +49,7 @@ func readAnswer(dir string) (Answer, error) {
 	for _, file := range files {
 		name := file.Name()
 		// Go ignores names that start with . or _, and editors keep their locks in them.
-		if file.IsDir() || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.ContainsAny(name[:1], "._") {
+		if file.IsDir() || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || ignoredByGo(name) {
 			continue
 		}
 		if answer[name], err = readText(filepath.Join(dir, name)); err != nil {

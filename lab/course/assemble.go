@@ -1,14 +1,20 @@
 package course
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
+	"temporallab/lab/child"
 	"temporallab/lab/workspace"
 )
 
@@ -23,6 +29,15 @@ type Module struct {
 
 // InPlace returns the learner's own folder as a Module.
 func (l Lesson) InPlace() Module { return Module{Dir: l.Dir(), Env: os.Environ()} }
+
+// Go runs the go command in the module. If that fails, output is what it said.
+func (m Module) Go(ctx context.Context, args ...string) (output string, err error) {
+	var said bytes.Buffer
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.Dir, append(slices.Clip(m.Env), "PWD="+m.Dir), &said, &said
+	err = child.Run(ctx, cmd)
+	return strings.TrimSpace(said.String()), err
+}
 
 // Assemble puts the lesson's tests and an answer in a scratch module, which
 // holds nothing of the learner's. Call remove when done with it.

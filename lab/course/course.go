@@ -89,10 +89,10 @@ func (l Lesson) StepFiles() ([]string, error) {
 func (l Lesson) StepsThatCall(function string) (string, error) {
 	files, err := l.StepFiles()
 	var numbers []string
-	for i, file := range files {
+	for _, file := range files {
 		text, readErr := readText(filepath.Join(l.Dir(), file))
 		if err = errors.Join(err, readErr); strings.Contains(text, "labtest."+function+"(") {
-			numbers = append(numbers, fmt.Sprintf("%02d", i+1))
+			numbers = append(numbers, file[len("step"):len("step00")])
 		}
 	}
 	return "^TestStep(" + strings.Join(numbers, "|") + ")_", err

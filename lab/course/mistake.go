@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -38,6 +39,15 @@ func (l Lesson) Mistakes() ([]Mistake, error) {
 		}
 	}
 	return mistakes, nil
+}
+
+// Mistake returns the known mistake of that name.
+func (l Lesson) Mistake(name string) (Mistake, error) {
+	files, err := glob(l.testdata("mistakes"), "*.toml")
+	if err != nil || !slices.Contains(files, name+".toml") {
+		return Mistake{}, fmt.Errorf("lesson %d has no mistake %q: `go tool lab mistake %[1]d` lists them", l.Number, name)
+	}
+	return readMistake(filepath.Join(l.testdata("mistakes"), name+".toml"))
 }
 
 func readMistake(path string) (Mistake, error) {

@@ -108,13 +108,14 @@ func (l Lesson) backUp(files map[string]string) (string, error) {
 }
 
 func (l Lesson) restore(report ResetReport, stubs Answer) error {
-	for _, name := range report.Restored {
-		if err := writeWhole(l.Dir(), name, stubs[name]); err != nil {
+	// Removing comes first: where names ignore case, Pool.go is pool.go.
+	for _, name := range report.Removed {
+		if err := os.Remove(filepath.Join(l.Dir(), name)); err != nil {
 			return err
 		}
 	}
-	for _, name := range report.Removed {
-		if err := os.Remove(filepath.Join(l.Dir(), name)); err != nil {
+	for _, name := range report.Restored {
+		if err := writeWhole(l.Dir(), name, stubs[name]); err != nil {
 			return err
 		}
 	}

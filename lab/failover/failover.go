@@ -8,8 +8,6 @@ package failover
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	commonpb "go.temporal.io/api/common/v1"
@@ -21,10 +19,10 @@ import (
 
 // SkipTimeouts fails every activity attempt that the dead worker holds, in a
 // workflow and its children, until ctx is done. It goes on looking because the
-// server may yet hand a task to one of that worker's open polls. The worker
-// must have had the SDK's default identity, which starts with its process ID.
-func SkipTimeouts(ctx context.Context, c client.Client, namespace, workflowID string, deadPID int) {
-	s := sweeper{client: c, namespace: namespace, identity: fmt.Sprint(deadPID, "@")}
+// server may yet hand a task to one of that worker's open polls. identity
+// is the dead worker's, and must be no other's.
+func SkipTimeouts(ctx context.Context, c client.Client, namespace, workflowID, identity string) {
+	s := sweeper{client: c, namespace: namespace, identity: identity}
 	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		s.sweep(ctx, workflowID)
 		select {
@@ -50,8 +48,7 @@ func (s sweeper) sweep(ctx context.Context, workflowID string) {
 	description := described.RawResponse
 	execution := description.GetWorkflowExecutionInfo().GetExecution()
 	for _, pending := range description.GetPendingActivities() {
-		if pending.GetState() != enumspb.PENDING_ACTIVITY_STATE_SCHEDULED &&
-			strings.HasPrefix(pending.GetLastWorkerIdentity(), s.identity) {
+		if pending.GetState() != enumspb.PENDING_ACTIVITY_STATE_SCHEDULED && pending.GetLastWorkerIdentity() == s.identity {
 			s.fail(ctx, execution, pending.GetActivityId())
 		}
 	}

@@ -20,9 +20,8 @@ import (
 
 const (
 	namespace = client.DefaultNamespace
-	deadPID   = 42
-	dead      = "42@host@"
-	alive     = "421@host@" // it starts with the dead one's digits
+	dead      = "worker-42"
+	alive     = "worker-421" // it starts as the dead one does
 )
 
 // job runs one activity, from depth levels of children down.
@@ -78,7 +77,7 @@ func TestSkipTimeoutsActsAsAHeartbeatTimeoutDoes(t *testing.T) {
 			})
 			require.NoError(t, err)
 			if test.skip {
-				sweeping.Go(func() { SkipTimeouts(ctx, c, namespace, run.GetID(), deadPID) })
+				sweeping.Go(func() { SkipTimeouts(ctx, c, namespace, run.GetID(), dead) })
 			}
 
 			retry := take(alive)
@@ -89,7 +88,7 @@ func TestSkipTimeoutsActsAsAHeartbeatTimeoutDoes(t *testing.T) {
 
 			if test.skip {
 				// A sweep leaves the living worker's attempt, which is the last, alone.
-				sweeper{client: c, namespace: namespace, identity: "42@"}.sweep(ctx, run.GetID())
+				sweeper{client: c, namespace: namespace, identity: dead}.sweep(ctx, run.GetID())
 				require.NoError(t, c.CompleteActivity(ctx, retry.GetTaskToken(), nil, nil))
 				require.NoError(t, run.Get(ctx, nil))
 			}

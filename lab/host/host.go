@@ -20,6 +20,7 @@ import (
 // from TEMPORAL_ADDRESS and its kin or a profile, and by default on localhost.
 func Run(taskQueue string, options worker.Options, register func(worker.Registry, sim.World)) {
 	flag.StringVar(&taskQueue, "task-queue", taskQueue, "the task queue to poll")
+	flag.StringVar(&options.Identity, "identity", options.Identity, "the worker's name in histories (default: its process ID and host)")
 	address := flag.String("address", "", "`address` of a local Temporal server; TEMPORAL_* and profiles are then ignored")
 	bankAddress := flag.String("bank", "", "`address` of a simulated bank (default: that of lab serve, else a private one)")
 	notices := flag.Bool("notices", false, "print heartbeats and failures, for lab run to read")

@@ -85,28 +85,34 @@ func explainRace() string {
 func monitorCrashes(stderr io.Reader, answers, out io.Writer) {
 	var step heading
 	var firstRace string
+	var dump strings.Builder
 	lines := bufio.NewReader(stderr)
 	for {
 		line, err := lines.ReadString('\n')
 		line, announced, isAnnouncement := strings.Cut(line, announcement)
 		line, isQuestion := strings.CutSuffix(line, raceQuestion)
+		if isAnnouncement || isQuestion {
+			// The process lives, so what looked like a crash was only printed.
+			line = dump.String() + line
+			dump.Reset()
+		}
 		switch {
 		case isAnnouncement:
 			_ = json.Unmarshal([]byte(announced), &step) // announce wrote it
 		case isQuestion:
 			_ = json.NewEncoder(answers).Encode(firstRace)
 			firstRace = ""
-		case explain.StartsCrash(line):
-			rest, _ := io.ReadAll(lines) // whatever arrived
-			_, _ = io.WriteString(out, reportCrash(step, line+string(rest)))
-			return
+		case dump.Len() > 0 || explain.StartsCrash(line):
+			dump.WriteString(line)
+			line = ""
 		case line == raceRule:
 			// One race is usually reported many times over.
 			firstRace, line = cmp.Or(firstRace, readRace(lines)), ""
 		}
 		_, _ = io.WriteString(out, line)
 		if err != nil {
-			_, _ = io.WriteString(out, firstRace) // one that no step asked about
+			// With a race that no step asked about, if there was one.
+			_, _ = io.WriteString(out, firstRace+reportCrash(step, dump.String()))
 			return
 		}
 	}

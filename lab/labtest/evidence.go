@@ -76,5 +76,5 @@ func (srv *Server) save(run history.Run) string {
 	if err != nil {
 		return fmt.Sprint("It could not be saved: ", err)
 	}
-	return "  All of it: go tool lab history " + file.Name()
+	return `  All of it: go tool lab history "` + file.Name() + `"`
 }

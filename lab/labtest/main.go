@@ -54,6 +54,7 @@ func Main(m *testing.M, l Lesson) {
 	default:
 		startCrashMonitor()
 		m.Run()
+		announce(heading{}) // tells the monitor that the process has lived
 		stopServer()
 	}
 }

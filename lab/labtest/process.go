@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -28,37 +29,41 @@ import (
 type Process struct {
 	server   *Server
 	process  *child.Process
-	pid      int
+	identity string
 	stdin    io.WriteCloser
 	expected atomic.Bool // the step itself is ending it
 }
 
 // processConfig tells a worker process where everything is.
 type processConfig struct {
-	Server, Namespace, World, Step string
+	Server, Namespace, World, Step, Identity string
 }
 
 // SpawnWorker starts a worker process, until the step ends. Workflows that are
 // started after it have a workflow task timeout of one second.
 func (srv *Server) SpawnWorker(world sim.World) *Process {
 	s := srv.step
+	must := func(err error) {
+		if err != nil {
+			s.Failf("A worker process could not be started, and your code is not to blame for this:\n\n%v", err)
+		}
+	}
 	worldListener, err := sim.Serve(world, 0)
-	s.Must(err)
+	must(err)
 	s.cleanup(func() { _ = worldListener.Close() })
 	stepListener, err := net.Listen("tcp", "127.0.0.1:0")
-	s.Must(err)
+	must(err)
 	s.cleanup(func() { _ = stepListener.Close() })
 
 	cmd, err := selfAs("worker")
-	s.Must(err)
+	must(err)
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = os.Stdout, &stderr
-	p := &Process{server: srv}
+	p := &Process{server: srv, identity: "worker-" + rand.Text()}
 	p.stdin, err = cmd.StdinPipe()
-	s.Must(err)
+	must(err)
 	p.process, err = child.Start(cmd)
-	s.Must(err)
-	p.pid = cmd.Process.Pid
+	must(err)
 	s.cleanup(p.kill)
 	go func() {
 		if err := p.process.Wait(); !p.expected.Load() {
@@ -66,15 +71,16 @@ func (srv *Server) SpawnWorker(world sim.World) *Process {
 				fmt.Sprintf("The worker process ended by itself (%v):\n\n%s", err, explain.Plainly(stderr.String()))))
 		}
 	}()
-	s.Must(json.NewEncoder(p.stdin).Encode(processConfig{
+	must(json.NewEncoder(p.stdin).Encode(processConfig{
 		Server: srv.address, Namespace: srv.namespace, World: worldListener.Addr().String(), Step: stepListener.Addr().String(),
+		Identity: p.identity,
 	}))
 
 	defer s.waitFor("a worker process to start")()
 	conn, err := stepListener.Accept()
-	s.Must(err)
+	must(err)
 	reports := rpc.NewServer()
-	s.Must(reports.RegisterName("Step", reportReceiver{srv}))
+	must(reports.RegisterName("Step", reportReceiver{srv}))
 	go reports.ServeConn(conn)
 	srv.mu.Lock()
 	defer srv.mu.Unlock()
@@ -116,7 +122,7 @@ func (p *Process) Stop(during func()) {
 func (p *Process) skipTimeouts() {
 	srv := p.server
 	if run := srv.latestRun(); run != nil {
-		go failover.SkipTimeouts(srv.Context, srv.Client, srv.namespace, run.ID, p.pid)
+		go failover.SkipTimeouts(srv.Context, srv.Client, srv.namespace, run.ID, p.identity)
 	}
 }
 
@@ -139,7 +145,7 @@ func runWorkerProcess() {
 	p := newProbe(func(_ context.Context, report Report) error { return step.Call("Step.Report", report, new(bool)) })
 	p.fastRetries = true
 	options := workerOptions(p)
-	options.Identity = ""                                         // failover knows a worker by the default one
+	options.Identity = config.Identity
 	options.StickyScheduleToStartTimeout = 100 * time.Millisecond // how long a task waits for a dead worker
 	w := worker.New(c, lesson.TaskQueue, options)
 	lesson.Register(w, world)

@@ -41,3 +41,12 @@ func TestTheMonitorPassesOnWhatIsNotTheLearnersCrash(t *testing.T) {
 	monitorCrashes(strings.NewReader(announcement+"{}\n"+stderr), &answers, &out)
 	assert.Equal(t, stderr, out.String())
 }
+
+func TestAPrintedPanicIsNoCrash(t *testing.T) {
+	const printed = "panic: oh\n\ngoroutine 9 [running]:\ntemporallab/lesson04-goroutine-batch.safely()\n\t/x/account.go:5\n"
+	var answers, lived, died strings.Builder
+	monitorCrashes(strings.NewReader(printed+announcement+"{}\n"), &answers, &lived)
+	assert.Equal(t, printed, lived.String())
+	monitorCrashes(strings.NewReader(printed), &answers, &died)
+	assert.Contains(t, died.String(), "panicked at account.go:5")
+}

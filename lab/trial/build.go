@@ -1,15 +1,12 @@
 package trial
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
+	"regexp"
 
-	"temporallab/lab/child"
 	"temporallab/lab/course"
 )
 
@@ -24,6 +21,9 @@ type Program struct {
 type CompileError struct{ Output string }
 
 func (e CompileError) Error() string { return "The code does not compile:\n\n" + e.Output }
+
+// blamesALine tells an error in the lesson's files from a failed download or a full disk.
+var blamesALine = regexp.MustCompile(`(?m)^(?:\.[/\\])?(?:cmd.worker.)?[^/\\:]+\.go:\d+`)
 
 // Build builds a lesson's worker. A nil answer means the learner's folder as it is.
 func Build(ctx context.Context, lesson course.Lesson, answer course.Answer) (*Program, error) {
@@ -42,17 +42,14 @@ func Build(ctx context.Context, lesson course.Lesson, answer course.Answer) (*Pr
 	}
 	p := &Program{Lesson: lesson, dir: dir}
 
+	module.Env = append(module.Env, "GOTMPDIR="+dir) // so that an interrupted build leaves nothing
 	// Leaving out the debugger's tables halves the link. Stack traces keep their lines.
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", p.path(), "./cmd/worker")
-	var output bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr = module.Dir, &output, &output
-	cmd.Env = append(module.Env, "GOTMPDIR="+dir) // so that an interrupted build leaves nothing
-	if err := child.Run(ctx, cmd); err != nil {
+	if output, err := module.Go(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", p.path(), "./cmd/worker"); err != nil {
 		p.Remove()
-		if ctx.Err() != nil || output.Len() == 0 {
-			return nil, fmt.Errorf("build lesson %d's worker: %w", lesson.Number, err)
+		if ctx.Err() == nil && blamesALine.MatchString(output) {
+			return nil, CompileError{output}
 		}
-		return nil, CompileError{strings.TrimSpace(output.String())}
+		return nil, fmt.Errorf("build lesson %d's worker: %w\n%s", lesson.Number, err, output)
 	}
 	return p, nil
 }

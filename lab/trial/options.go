@@ -112,6 +112,9 @@ var patterns = map[int]pattern{
 	5: {"chunks", "InterestAccrualBatchChunked", false},
 }
 
+// Workflow is the type of the workflow that a lesson starts with.
+func Workflow(lesson int) string { return patterns[lesson].workflow }
+
 // ForecastActions is about how many Actions a lesson's solution will take, for a
 // warning beforehand. A Report has the count.
 func (o Options) ForecastActions(lesson int) int {

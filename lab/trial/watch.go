@@ -93,7 +93,7 @@ func (r *run) killBusiestWorker(ctx context.Context) (settled int) {
 	landed := r.program.Lesson.Number == 1 && kill.Settled < r.Bank.Accounts
 	for _, id := range r.openWorkflows() {
 		landed = landed || r.target.isRunning(ctx, id)
-		go failover.SkipTimeouts(ctx, r.target.client, r.target.Namespace, id, victim.pid)
+		go failover.SkipTimeouts(ctx, r.target.client, r.target.Namespace, id, victim.identity)
 	}
 	if landed && ctx.Err() == nil {
 		r.mu.Lock()

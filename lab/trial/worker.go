@@ -3,6 +3,7 @@ package trial
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"os/exec"
@@ -23,6 +24,7 @@ import (
 type worker struct {
 	process  *child.Process
 	pid      int
+	identity string
 	lastBusy atomic.Int64  // in Unix nanoseconds
 	expected atomic.Bool   // the run itself is ending it
 	drained  chan struct{} // closed when it has ended and all its output is read
@@ -30,12 +32,12 @@ type worker struct {
 
 // startWorker starts a worker and waits until it polls.
 func (r *run) startWorker(ctx context.Context) error {
-	w := &worker{drained: make(chan struct{})}
+	w := &worker{identity: r.id + "-" + rand.Text()[:8], drained: make(chan struct{})}
 	listener, err := sim.Serve(r.job.world(func() { w.lastBusy.Store(time.Now().UnixNano()) }), 0)
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(r.program.path(), "-notices", "-task-queue", r.id, "-bank", listener.Addr().String())
+	cmd := exec.Command(r.program.path(), "-notices", "-task-queue", r.id, "-identity", w.identity, "-bank", listener.Addr().String())
 	r.target.aim(cmd)
 	output, input := io.Pipe()
 	cmd.Stdout, cmd.Stderr = input, input

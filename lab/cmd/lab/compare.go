@@ -102,7 +102,7 @@ func (f *compareFlags) measureLesson(ctx context.Context, target *trial.Target, 
 func (c companion) comparePrint(flags *compareFlags, comparison page.Comparison) error {
 	reports := comparison.Reports
 	if flags.json {
-		if err := runWriteJSON(c.out, reports); err != nil {
+		if err := writeJSON(c.out, reports); err != nil {
 			return err
 		}
 		c.out = os.Stderr

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/dustin/go-humanize"
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
@@ -136,27 +134,26 @@ func historyWriteTimeline(out io.Writer, lines []history.Line, all bool) {
 		case all || hidden < 2 || i < historyEnds || i >= historyEnds+hidden:
 			fmt.Fprintln(out, ansi.Truncate(line.String(), columns, "..."))
 		case i == historyEnds:
-			fmt.Fprintf(out, "     ... %s more events; --all lists them\n", humanize.Comma(int64(hidden)))
+			fmt.Fprintf(out, "     ... %s more events; --all lists them\n", comma(hidden))
 		}
 	}
 }
 
 func historyWriteTotals(out io.Writer, totals historyTotals) {
-	commas := func(n int) string { return humanize.Comma(int64(n)) }
 	t := newTable(out)
 	t.SetColumnConfigs([]table.ColumnConfig{{Number: 2, Align: text.AlignRight}})
 	for _, name := range slices.SortedFunc(maps.Keys(totals.ByType), func(a, b string) int {
 		return cmp.Or(totals.ByType[b]-totals.ByType[a], strings.Compare(a, b))
 	}) {
-		t.AppendRow(table.Row{name, commas(totals.ByType[name])})
+		t.AppendRow(table.Row{name, comma(totals.ByType[name])})
 	}
 	t.AppendRows([]table.Row{
 		{"", ""},
-		{"Events", commas(totals.Events)},
-		{"Local-activity markers", commas(totals.LocalActivityMarkers)},
-		{"Workflow task heartbeats", commas(totals.WorkflowTaskHeartbeats)},
-		{"Bytes, as protobuf", commas(totals.Bytes)},
-		{"Cloud Actions, estimated", commas(totals.Actions)},
+		{"Events", comma(totals.Events)},
+		{"Local-activity markers", comma(totals.LocalActivityMarkers)},
+		{"Workflow task heartbeats", comma(totals.WorkflowTaskHeartbeats)},
+		{"Bytes, as protobuf", comma(totals.Bytes)},
+		{"Cloud Actions, estimated", comma(totals.Actions)},
 	})
 	fmt.Fprintln(out)
 	t.Render()
@@ -177,7 +174,5 @@ func historyWriteJSON(out io.Writer, file historyfile.File) error {
 	for _, line := range file.Timeline() {
 		report.Timeline = append(report.Timeline, event{line.ID, line.Elapsed.Seconds(), line.Type, line.Detail})
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
+	return writeJSON(out, report)
 }

@@ -80,15 +80,14 @@ func (c companion) listMistakes(lessonName string, costs bool) error {
 var mistakeDirections = regexp.MustCompile(`\nEdit  .*\nHint  .*\n$`)
 
 func (c companion) showMistake(ctx context.Context, lessonName, name string, pause bool) error {
-	lesson, mistakes, err := c.mistakes(lessonName)
+	lesson, err := c.named(lessonName)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(mistakes, func(m course.Mistake) bool { return m.Name == name })
-	if i < 0 {
-		return usageErrorf("lesson %d has no mistake %q: `go tool lab mistake %[1]d` lists them", lesson.Number, name)
+	m, err := lesson.Mistake(name)
+	if err != nil {
+		return usageError{err}
 	}
-	m := mistakes[i]
 	solution, err := lesson.Solution()
 	if err != nil {
 		return err

@@ -99,7 +99,7 @@ func (c companion) runLesson(ctx context.Context, lesson course.Lesson, code run
 // runConclude prints a report, and fails unless all was well.
 func (c companion) runConclude(report trial.Report, code runCode, job *runJob) error {
 	if job.json {
-		if err := runWriteJSON(c.out, report); err != nil {
+		if err := writeJSON(c.out, report); err != nil {
 			return err
 		}
 		c.out = os.Stderr // the words are still worth having

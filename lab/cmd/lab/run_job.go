@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/course"
@@ -78,16 +75,16 @@ func (j *runJob) describe(lesson int) string {
 	if j.exact || j.Bank.Latency == 0 {
 		about = ""
 	}
-	line := fmt.Sprintf("%s accounts of %s%v", runComma(j.Bank.Accounts), about, j.Bank.Latency)
+	line := fmt.Sprintf("%s accounts of %s%v", comma(j.Bank.Accounts), about, j.Bank.Latency)
 	switch lesson {
 	case 0:
-		return fmt.Sprintf("%s, up to %s at a time", line, runComma(concurrency))
+		return fmt.Sprintf("%s, up to %s at a time", line, comma(concurrency))
 	case 1:
-		line = runComma(j.Bank.Accounts) + " orders"
+		line = comma(j.Bank.Accounts) + " orders"
 	case 2:
 		concurrency = 1
 	}
-	return fmt.Sprintf("%s, %s at a time", line, runComma(concurrency))
+	return fmt.Sprintf("%s, %s at a time", line, comma(concurrency))
 }
 
 // connect starts a private server, or with --cluster says what the lessons will cost there.
@@ -108,7 +105,7 @@ func (j *runJob) connect(ctx context.Context, lessons ...course.Lesson) (*trial.
 		actions += j.ForecastActions(lesson.Number)
 	}
 	fmt.Fprintf(os.Stderr, "On the cluster at %s, in the namespace %s.\n", target.Address, target.Namespace)
-	fmt.Fprintf(os.Stderr, "This will take an estimated %s Actions. Ctrl-C ends its workflows.\n", runComma(actions))
+	fmt.Fprintf(os.Stderr, "This will take an estimated %s Actions. Ctrl-C ends its workflows.\n", comma(actions))
 	return target, nil
 }
 
@@ -154,15 +151,11 @@ func (c runCode) answer(lesson course.Lesson) (course.Answer, error) {
 		}
 		return nil, nil // Build takes the learner's folder as it is
 	}
-	mistakes, err := lesson.Mistakes()
+	mistake, err := lesson.Mistake(c.mistake)
 	if err != nil {
-		return nil, err
+		return nil, usageError{err}
 	}
-	i := slices.IndexFunc(mistakes, func(m course.Mistake) bool { return m.Name == c.mistake })
-	if i < 0 {
-		return nil, usageErrorf("lesson %d has no mistake %q: `go tool lab mistake %[1]d` lists them", lesson.Number, c.mistake)
-	}
-	return lesson.WithMistake(mistakes[i])
+	return lesson.WithMistake(mistake)
 }
 
 func (c runCode) build(ctx context.Context, lesson course.Lesson) (*trial.Program, error) {
@@ -184,11 +177,3 @@ func (j *runJob) unbuilt(lesson course.Lesson, err error) (trial.Report, error) 
 	report.Problem = err.Error()
 	return report, nil
 }
-
-func runWriteJSON[T any](out io.Writer, value T) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-func runComma(n int) string { return humanize.Comma(int64(n)) }

@@ -64,7 +64,7 @@ func (c companion) runPrintCheckouts(report trial.Report) {
 		count("History bytes", local.HistoryBytes, regular.HistoryBytes),
 		count("Cloud Actions, estimated", local.Actions, regular.Actions),
 	})
-	c.printf("\nOrders charged: %s. Declined: %s.\n", runComma(report.Credited), runComma(report.Failed))
+	c.printf("\nOrders charged: %s. Declined: %s.\n", comma(report.Credited), comma(report.Failed))
 }
 
 func (c companion) runPrintKills(job *runJob, reports ...trial.Report) {
@@ -73,7 +73,7 @@ func (c companion) runPrintKills(job *runJob, reports ...trial.Report) {
 		for _, kill := range report.Kills {
 			killed = true
 			c.printf("Lesson %d's worker was killed at %.1f s, with %s of %s done.\n",
-				report.Lesson, kill.Seconds, runComma(kill.Settled), runComma(report.Accounts))
+				report.Lesson, kill.Seconds, comma(kill.Settled), comma(report.Accounts))
 		}
 		if landed := len(report.Kills); landed < len(job.Kills) && report.Problem == "" {
 			c.printf("Lesson %d ended at %.1f s, too soon for the kill at %v.\n",

@@ -14,21 +14,13 @@ import (
 	"temporallab/lab/course"
 	"temporallab/lab/shop"
 	"temporallab/lab/sim"
+	"temporallab/lab/trial"
 	"temporallab/lab/workspace"
 )
 
-// serveExamples are each lesson's workflow, and how many accounts to give it:
-// enough to watch in the Web UI. Lesson 5 asks the bank for its accounts.
-var serveExamples = map[int]struct {
-	workflow string
-	accounts int
-}{
-	1: {"QuickCheckoutWorkflow", 0},
-	2: {"InterestAccrualBatch", 10},
-	3: {"InterestAccrualBatchParallelActivities", 100},
-	4: {"InterestAccrualBatchGoroutines", 2000},
-	5: {"InterestAccrualBatchChunked", 0},
-}
+// serveAccounts is how many accounts each lesson that takes a list is given:
+// enough to watch in the Web UI.
+var serveAccounts = map[int]int{2: 10, 3: 100, 4: 2000}
 
 var serveTaskQueue = regexp.MustCompile(`const TaskQueue = "([^"]+)"`)
 
@@ -62,7 +54,7 @@ func (g serveGuide) write(out io.Writer, lessons []course.Lesson) error {
 		fmt.Fprintf(out, "Lesson %d: start your worker in one terminal, and a workflow in another.\n\n", lesson.Number)
 		serveWriteCommand(out, "go run "+workspace.Module+"/"+lesson.Name+"/cmd/worker", "--address "+g.server, "--bank "+g.bank)
 		serveWriteCommand(out, "temporal workflow start", "--address "+g.server, "--disable-config-env", "--disable-config-file",
-			"--task-queue "+queue[1], "--type "+serveExamples[lesson.Number].workflow, "--input-file "+serveQuote(file))
+			"--task-queue "+queue[1], "--type "+trial.Workflow(lesson.Number), "--input-file "+serveQuote(file))
 	}
 	return nil
 }
@@ -79,7 +71,7 @@ func (g serveGuide) input(lesson int) any {
 		Period   string
 		Accounts []bank.Account `json:",omitempty"`
 	}{Period: fmt.Sprintf("2027-%02d", lesson)}
-	for n := range min(serveExamples[lesson].accounts, g.accounts.Accounts) {
+	for n := range min(serveAccounts[lesson], g.accounts.Accounts) {
 		batch.Accounts = append(batch.Accounts, g.accounts.Account(n))
 	}
 	return batch

@@ -18,6 +18,7 @@ import (
 	"temporallab/lab/bank"
 	"temporallab/lab/course"
 	"temporallab/lab/sim"
+	"temporallab/lab/trial"
 )
 
 func TestServeKeepsTheWorldUpUntilInterrupted(t *testing.T) {
@@ -66,7 +67,7 @@ func TestServeGuideFitsEachLesson(t *testing.T) {
 		require.Equal(t, 2, strings.Count(out.String(), "--address 127.0.0.1:1"), "both commands must name the server")
 		solution, err := lesson.Solution()
 		require.NoError(t, err)
-		require.Contains(t, solution["worker.go"], "RegisterWorkflow("+serveExamples[lesson.Number].workflow+")")
+		require.Contains(t, solution["worker.go"], "RegisterWorkflow("+trial.Workflow(lesson.Number)+")")
 	}
 }
 

@@ -1,19 +1,16 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/child"
 	"temporallab/lab/course"
 	"temporallab/lab/server"
 	"temporallab/lab/workspace"
@@ -127,14 +124,11 @@ func setupServer(ctx context.Context, out io.Writer) error {
 
 // setupGo runs the go command. If that fails, the error is the end of what it said.
 func setupGo(ctx context.Context, m course.Module, args ...string) error {
-	var output bytes.Buffer
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.Dir, append(m.Env, "PWD="+m.Dir), &output, &output
-	err := child.Run(ctx, cmd)
-	if err == nil || output.Len() == 0 {
+	output, err := m.Go(ctx, args...)
+	if err == nil || output == "" {
 		return err
 	}
 	const shown = 15
-	lines := strings.Split(strings.TrimSpace(output.String()), "\n")
+	lines := strings.Split(output, "\n")
 	return errors.New(strings.Join(lines[max(len(lines)-shown, 0):], "\n"))
 }

@@ -85,7 +85,7 @@ func (c companion) soak(ctx context.Context, names []string, flags soakFlags) er
 	}
 	defer target.Close()
 
-	fmt.Fprintf(os.Stderr, "%s kills at random moments, from seed %d\n", runComma(flags.kills), flags.seed)
+	fmt.Fprintf(os.Stderr, "%s kills at random moments, from seed %d\n", comma(flags.kills), flags.seed)
 	bar := newBar(flags.kills, "Kills")
 	_ = bar.RenderBlank()
 	err = s.run(ctx, func(ctx context.Context, program *trial.Program, options trial.Options) (trial.Report, error) {
@@ -202,12 +202,12 @@ func (c companion) soakPrint(tallies []*soakTally, asJSON bool) error {
 	for _, t := range tallies {
 		row := []string{t.title}
 		for _, n := range []int{t.Batches, t.Kills, t.Accounts, t.Lost, t.CreditedTwice, t.Repeated} {
-			row = append(row, runComma(n))
+			row = append(row, comma(n))
 		}
 		rows, kills = append(rows, row), kills+t.Kills
 	}
 	if asJSON {
-		if err := runWriteJSON(c.out, tallies); err != nil {
+		if err := writeJSON(c.out, tallies); err != nil {
 			return err
 		}
 		c.out = os.Stderr
@@ -224,6 +224,6 @@ func (c companion) soakPrint(tallies []*soakTally, asJSON bool) error {
 	if slices.ContainsFunc(tallies, (*soakTally).failed) {
 		return errReported
 	}
-	c.printf("%s kills: 0 accounts lost, 0 credited twice, every total equal to the ledger.\n", runComma(kills))
+	c.printf("%s kills: 0 accounts lost, 0 credited twice, every total equal to the ledger.\n", comma(kills))
 	return nil
 }

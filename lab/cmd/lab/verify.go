@@ -148,10 +148,10 @@ func reportOutcomes(out io.Writer, outcomes []*outcome, show bool) error {
 		summary.AppendRow(table.Row{o.Lesson.Number, o.Kind, o.Name, verdict, fmt.Sprintf("%.1f", elapsed.Seconds())})
 
 		if o.surprise != "" || show {
-			fmt.Fprintf(out, "== Lesson %d, %s %s: %s\n%s", o.Lesson.Number, o.Kind, o.Name, cmp.Or(o.surprise, verdict), o.verdict.Broken)
+			fmt.Fprintf(out, "== Lesson %d, %s %s: %s\n%s", o.Lesson.Number, o.Kind, o.Name, cmp.Or(o.surprise, verdict), defused(o.verdict.Broken))
 			for _, step := range o.verdict.Steps {
 				if step.Status == course.Failed || (show && o.FailsAt == 0) {
-					fmt.Fprint(out, step.Output)
+					fmt.Fprint(out, defused(step.Output))
 				}
 			}
 			fmt.Fprintln(out)

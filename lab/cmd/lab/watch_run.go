@@ -136,6 +136,8 @@ func (w *watcher) press(ctx context.Context, key byte) {
 	switch {
 	case key == 'h' && atStep:
 		w.showHint()
+	case key == 'd' && atStep && len(run.edit) == 0:
+		w.printf("No step has named a file yet.\n\n")
 	case key == 'd':
 		// The other files would give later steps away.
 		if err := w.diff(run.lesson, run.edit, stdoutColumns()); err != nil {

@@ -79,6 +79,9 @@ func (c companion) listMistakes(lessonName string, costs bool) error {
 // mistakeDirections end a step's failure. They are about the learner's own files.
 var mistakeDirections = regexp.MustCompile(`\nEdit  .*\nHint  .*\n$`)
 
+// commentLine is left out of the puzzle, since the solution's comments say what a line guards against.
+var commentLine = regexp.MustCompile(`(?m)^[ \t]*//.*\n`)
+
 func (c companion) showMistake(ctx context.Context, lessonName, name string, pause bool) error {
 	lesson, err := c.named(lessonName)
 	if err != nil {
@@ -97,7 +100,8 @@ func (c companion) showMistake(ctx context.Context, lessonName, name string, pau
 		return err
 	}
 	for _, file := range diffNames(solution, wrong) {
-		c.printUnified(diffSide{"solution/" + file, solution[file]}, diffSide{"mistake/" + file, wrong[file]})
+		c.printUnified(diffSide{"solution/" + file, commentLine.ReplaceAllString(solution[file], "")},
+			diffSide{"mistake/" + file, commentLine.ReplaceAllString(wrong[file], "")})
 	}
 
 	c.printf("\n%s\n", text.Bold.Sprint("What goes wrong, and when would you find out?"))

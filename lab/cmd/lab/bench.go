@@ -23,7 +23,7 @@ func init() {
 		Use:   "bench [NAME...]",
 		Short: "Measure the course against its speed goals",
 		Long: fmt.Sprintf(`Measures each goal beside its baseline, and prints the ratio. Run it on an idle
-machine. All of it takes about a quarter of an hour, most of that in "cold",
+machine. All of it takes about a quarter of an hour, half of that in "cold",
 which downloads and builds everything twice. A missed goal is no error.
 
 Names: %v`, names),

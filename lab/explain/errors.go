@@ -10,6 +10,10 @@ import (
 	"temporallab/lab/history"
 )
 
+// NotToBlame is in every failure that is the machine's fault. lab knows by it
+// not to keep the verdict.
+const NotToBlame = "your code is not to blame"
+
 // sdkErrors are the SDK's messages that a newcomer cannot be expected to read.
 var sdkErrors = []struct {
 	pattern *regexp.Regexp

@@ -27,7 +27,7 @@ func CheckDeterminism(t *testing.T, title string) {
 		s.excused.Store(true) // its first run builds it
 		findings, err := workflowcheck()
 		if err != nil {
-			s.Failf("workflowcheck could not run, and your code is not to blame for this:\n\n%s\n\n"+
+			s.Failf("workflowcheck could not run, and "+explain.NotToBlame+" for this:\n\n%s\n\n"+
 				"Run `go tool lab setup`, which needs the Go module proxy once.", explain.Plainly(err.Error()))
 		}
 		if len(findings) > 0 {

@@ -45,7 +45,7 @@ func (srv *Server) SpawnWorker(world sim.World) *Process {
 	s := srv.step
 	must := func(err error) {
 		if err != nil {
-			s.Failf("A worker process could not be started, and your code is not to blame for this:\n\n%v", err)
+			s.Failf("A worker process could not be started, and "+explain.NotToBlame+" for this:\n\n%v", err)
 		}
 	}
 	worldListener, err := sim.Serve(world, 0)

@@ -13,6 +13,7 @@ import (
 	"go.temporal.io/sdk/worker"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"temporallab/lab/explain"
 	"temporallab/lab/sim"
 )
 
@@ -39,7 +40,7 @@ func OnServer(t *testing.T, title, edit string, body func(*Step, *Server)) {
 		s.excused.Store(true)
 		srv, err := connect(t, s)
 		if err != nil {
-			s.Failf("This step needs a Temporal server, and your code is not to blame for this:\n\n%v\n\n"+
+			s.Failf("This step needs a Temporal server, and "+explain.NotToBlame+" for this:\n\n%v\n\n"+
 				"Run `go tool lab setup`. It builds the server once, which takes a few minutes and the Go module "+
 				"proxy, and it keeps what is built so far. Or put the temporal CLI on your PATH.", err)
 		}

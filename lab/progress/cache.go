@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"temporallab/lab/course"
+	"temporallab/lab/explain"
 	"temporallab/lab/workspace"
 )
 
@@ -81,5 +82,5 @@ func decidedByFiles(v course.Verdict) bool {
 
 // MachineAtFault reports whether a step failed for want of a server or a tool.
 func MachineAtFault(step course.StepResult) bool {
-	return strings.Contains(strings.Join(strings.Fields(step.Output), " "), "your code is not to blame")
+	return strings.Contains(strings.Join(strings.Fields(step.Output), " "), explain.NotToBlame)
 }

@@ -15,7 +15,7 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"temporallab/lab/server/servertest"
+	"temporallab/lab/internal/server/servertest"
 )
 
 const (

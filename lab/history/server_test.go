@@ -16,7 +16,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/history"
-	"temporallab/lab/server/servertest"
+	"temporallab/lab/internal/server/servertest"
 )
 
 const queue = "history"

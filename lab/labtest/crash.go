@@ -11,8 +11,8 @@ import (
 	"os/exec"
 	"strings"
 
-	"temporallab/lab/child"
-	"temporallab/lab/explain"
+	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/proc"
 )
 
 // Nothing inside a Go process can catch a panic on somebody else's goroutine:
@@ -61,7 +61,7 @@ func selfAs(role string) (*exec.Cmd, error) {
 	}
 	cmd := exec.Command(self)
 	// Under -race a process lingers for a second at exit, unless told not to.
-	cmd.Env = append(child.Environ(), roleVariable+"="+role, "GORACE=atexit_sleep_ms=0")
+	cmd.Env = append(proc.Environ(), roleVariable+"="+role, "GORACE=atexit_sleep_ms=0")
 	return cmd, nil
 }
 

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"testing"
 
-	"temporallab/lab/child"
-	"temporallab/lab/explain"
-	"temporallab/lab/workspace"
+	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/proc"
+	"temporallab/lab/internal/workspace"
 )
 
 // CheckDeterminism is a whole step: it runs Temporal's workflowcheck over the
@@ -94,7 +94,7 @@ func goOutput(dir string, args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	cmd.Env = append(os.Environ(), "GOFLAGS=") // no -race or -cover meant for the tests
-	if err := child.Run(context.Background(), cmd); err != nil {
+	if err := proc.Run(context.Background(), cmd); err != nil {
 		return "", fmt.Errorf("go %s: %w: %s", args[0], err, &stderr)
 	}
 	return stdout.String(), nil

@@ -12,8 +12,8 @@ import (
 	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/temporalproto"
 
-	"temporallab/lab/explain"
 	"temporallab/lab/history"
+	"temporallab/lab/internal/explain"
 )
 
 // evidence is the end of the latest workflow's history, for a failure.

@@ -9,7 +9,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"temporallab/lab/explain"
+	"temporallab/lab/internal/explain"
 )
 
 func explainError(err error) string {

@@ -6,7 +6,7 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/interceptor"
 
-	"temporallab/lab/explain"
+	"temporallab/lab/internal/explain"
 )
 
 // ActivityRun is one attempt of an activity, in any of the step's workers.

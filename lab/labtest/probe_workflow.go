@@ -11,7 +11,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"temporallab/lab/explain"
+	"temporallab/lab/internal/explain"
 )
 
 // Command is an activity or a child that workflow code asked for, with the

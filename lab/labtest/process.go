@@ -18,9 +18,9 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 
-	"temporallab/lab/child"
-	"temporallab/lab/explain"
 	"temporallab/lab/failover"
+	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/proc"
 	"temporallab/lab/sim"
 )
 
@@ -28,7 +28,7 @@ import (
 // the test's process, so the ledger outlives the worker.
 type Process struct {
 	server   *Server
-	process  *child.Process
+	process  *proc.Process
 	identity string
 	stdin    io.WriteCloser
 	expected atomic.Bool // the step itself is ending it
@@ -62,7 +62,7 @@ func (srv *Server) SpawnWorker(world sim.World) *Process {
 	p := &Process{server: srv, identity: "worker-" + rand.Text()}
 	p.stdin, err = cmd.StdinPipe()
 	must(err)
-	p.process, err = child.Start(cmd)
+	p.process, err = proc.Start(cmd)
 	must(err)
 	s.cleanup(p.kill)
 	go func() {

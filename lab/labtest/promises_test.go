@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
 )
 
 // TestPromises runs lesson 1's solution as a learner would, in odd conditions.

@@ -8,8 +8,8 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"temporallab/lab/explain"
 	"temporallab/lab/history"
+	"temporallab/lab/internal/explain"
 	"temporallab/lab/sim"
 )
 

@@ -13,7 +13,7 @@ import (
 	"go.temporal.io/sdk/worker"
 	"google.golang.org/protobuf/types/known/durationpb"
 
-	"temporallab/lab/explain"
+	"temporallab/lab/internal/explain"
 	"temporallab/lab/sim"
 )
 

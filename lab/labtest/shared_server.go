@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"temporallab/lab/server"
+	"temporallab/lab/internal/server"
 )
 
 // shared is the server that all steps use, started by the first that needs it.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"temporallab/lab/explain"
+	"temporallab/lab/internal/explain"
 )
 
 // width leaves room for go test's indent on an 80-column screen.

@@ -13,7 +13,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"temporallab/lab/explain"
+	"temporallab/lab/internal/explain"
 	"temporallab/lab/sim"
 )
 

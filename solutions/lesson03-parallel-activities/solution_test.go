@@ -3,7 +3,7 @@ package parallel_test
 import (
 	"testing"
 
-	"temporallab/lab/course/coursetest"
+	"temporallab/lab/coursetest"
 )
 
 func TestSolution(t *testing.T) { coursetest.Solution(t) }

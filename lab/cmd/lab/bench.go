@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/bench"
-	"temporallab/lab/course"
+	"temporallab/lab/internal/bench"
+	"temporallab/lab/internal/course"
 )
 
 func init() {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/course"
-	"temporallab/lab/progress"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/progress"
 )
 
 // companion is what the learner's commands share.

@@ -9,9 +9,9 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/stretchr/testify/require"
 
-	"temporallab/lab/course"
-	"temporallab/lab/course/toycourse"
-	"temporallab/lab/progress"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/course/toycourse"
+	"temporallab/lab/internal/progress"
 )
 
 func init() { text.DisableColors() }

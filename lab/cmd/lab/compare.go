@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/course"
-	"temporallab/lab/page"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/report"
+	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
-	"temporallab/lab/trial"
 )
 
 type compareFlags struct {
@@ -74,7 +74,7 @@ func (c companion) compare(ctx context.Context, flags *compareFlags) error {
 		}
 	}
 
-	comparison := page.Comparison{
+	comparison := report.Comparison{
 		Job: flags.describe(0), Conditions: flags.conditions(target.Description),
 		Command: "go tool lab " + strings.Join(os.Args[1:], " "), Reports: reports,
 	}
@@ -99,7 +99,7 @@ func (f *compareFlags) measureLesson(ctx context.Context, target *trial.Target, 
 	return f.measure(ctx, target, program)
 }
 
-func (c companion) comparePrint(flags *compareFlags, comparison page.Comparison) error {
+func (c companion) comparePrint(flags *compareFlags, comparison report.Comparison) error {
 	reports := comparison.Reports
 	if flags.json {
 		if err := writeJSON(c.out, reports); err != nil {

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
-	"temporallab/lab/trial"
 )
 
 func compareTinyJob() runJob {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
 )
 
 // completeLessonThen completes a lesson as the first argument, and what rest

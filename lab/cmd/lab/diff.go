@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
 )
 
 // diffBesideColumns is the narrowest screen on which two columns of Go can be read.

@@ -9,8 +9,8 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/course"
-	"temporallab/lab/progress"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/progress"
 )
 
 func init() {

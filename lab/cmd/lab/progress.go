@@ -10,7 +10,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"temporallab/lab/progress"
+	"temporallab/lab/internal/progress"
 )
 
 func init() {

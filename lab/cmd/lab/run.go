@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
-	"temporallab/lab/trial"
 )
 
 // runSmallerDefaults replace the reference job where that would be no use:

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/course"
-	"temporallab/lab/server"
-	"temporallab/lab/trial"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/server"
+	"temporallab/lab/internal/trial"
 )
 
 // runJob is what run and compare share: the work, and where it is done.

@@ -10,7 +10,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"temporallab/lab/trial"
+	"temporallab/lab/internal/trial"
 )
 
 // runPrintTable prints a name and then figures, flush right, on each row.

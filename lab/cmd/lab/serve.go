@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/course"
-	"temporallab/lab/server"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/server"
 	"temporallab/lab/sim"
 )
 

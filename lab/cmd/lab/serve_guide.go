@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"temporallab/lab/bank"
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/trial"
+	"temporallab/lab/internal/workspace"
 	"temporallab/lab/shop"
 	"temporallab/lab/sim"
-	"temporallab/lab/trial"
-	"temporallab/lab/workspace"
 )
 
 // serveAccounts is how many accounts each lesson that takes a list is given:

@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"temporallab/lab/bank"
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
-	"temporallab/lab/trial"
 )
 
 func TestServeKeepsTheWorldUpUntilInterrupted(t *testing.T) {

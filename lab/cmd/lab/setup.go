@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"temporallab/lab/course"
-	"temporallab/lab/server"
-	"temporallab/lab/workspace"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/server"
+	"temporallab/lab/internal/workspace"
 )
 
 func init() {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"temporallab/lab/course"
-	"temporallab/lab/trial"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/trial"
 )
 
 type soakFlags struct {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
-	"temporallab/lab/trial"
 )
 
 // soakKillsPerBatch leaves an activity the last of its 3 attempts.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"temporallab/lab/trial"
+	"temporallab/lab/internal/trial"
 )
 
 // soakWith runs the schedule, with outcome in place of real batches.

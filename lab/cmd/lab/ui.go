@@ -13,7 +13,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"temporallab/lab/server"
+	"temporallab/lab/internal/server"
 )
 
 // columns is the width that all output fits.

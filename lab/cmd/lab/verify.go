@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
 )
 
 type verifyFlags struct {

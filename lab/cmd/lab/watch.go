@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"temporallab/lab/course"
-	"temporallab/lab/server"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/server"
 )
 
 func init() {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"temporallab/lab/course"
-	"temporallab/lab/progress"
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/progress"
 )
 
 // watchRun is one run of a lesson's tests, and what the screen shows of it.

@@ -3,7 +3,7 @@ package main
 import (
 	"time"
 
-	"temporallab/lab/course"
+	"temporallab/lab/internal/course"
 )
 
 const watchPollInterval = 50 * time.Millisecond

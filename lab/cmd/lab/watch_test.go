@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"temporallab/lab/course/toycourse"
-	"temporallab/lab/server"
+	"temporallab/lab/internal/course/toycourse"
+	"temporallab/lab/internal/server"
 )
 
 // watchSession is a running lab watch, with the test at its keyboard.

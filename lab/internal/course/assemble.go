@@ -1,0 +1,94 @@
+package course
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"temporallab/lab/internal/proc"
+	"temporallab/lab/internal/workspace"
+)
+
+// given are the files of a lesson's folder that are not the learner's.
+var given = []string{"step[0-9][0-9]_*_test.go", "lesson_test.go", "testdata/*.json", "cmd/worker/main.go"}
+
+// Module is a Go module that holds a lesson's tests and an answer.
+type Module struct {
+	Dir string
+	Env []string // for the go command
+}
+
+// InPlace returns the learner's own folder as a Module.
+func (l Lesson) InPlace() Module { return Module{Dir: l.Dir(), Env: os.Environ()} }
+
+// Go runs the go command in the module. If that fails, output is what it said.
+func (m Module) Go(ctx context.Context, args ...string) (output string, err error) {
+	var said bytes.Buffer
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.Dir, append(slices.Clip(m.Env), "PWD="+m.Dir), &said, &said
+	err = proc.Run(ctx, cmd)
+	return strings.TrimSpace(said.String()), err
+}
+
+// Assemble puts the lesson's tests and an answer in a scratch module, which
+// holds nothing of the learner's. Call remove when done with it.
+//
+// go test -overlay would need no copy, but -cover and any tool that a test
+// starts ignore an overlay, and would silently judge the learner's files.
+func (l Lesson) Assemble(answer Answer) (m Module, remove func(), err error) {
+	files, err := l.scratchFiles(answer)
+	if err != nil {
+		return Module{}, nil, err
+	}
+	dir, err := os.MkdirTemp("", "temporal-lab-")
+	if err != nil {
+		return Module{}, nil, fmt.Errorf("make a scratch folder: %w", err)
+	}
+	remove = func() { _ = os.RemoveAll(dir) }
+	// On macOS the temporary folder is behind a link, and go.work must be named as go sees it.
+	m.Dir, err = filepath.EvalSymlinks(dir)
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+	}
+	if err != nil {
+		remove()
+		return Module{}, nil, fmt.Errorf("assemble %s: %w", l.Name, err)
+	}
+	m.Env = append(os.Environ(), "GOWORK="+filepath.Join(m.Dir, "go.work"))
+	return m, remove, nil
+}
+
+func (l Lesson) scratchFiles(answer Answer) (map[string]string, error) {
+	rootModule, err := readText(filepath.Join(l.Root, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	goLine := regexp.MustCompile(`(?m)^go .*\n`).FindString(rootModule)
+	files := map[string]string{
+		"go.mod":  "module " + workspace.Module + "/" + l.Name + "\n" + goLine,
+		"go.work": goLine + "use .\nuse " + strconv.Quote(l.Root) + "\n",
+	}
+	maps.Copy(files, answer)
+	for _, pattern := range given {
+		names, err := glob(l.Dir(), pattern)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if files[name], err = readText(filepath.Join(l.Dir(), name)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return files, nil
+}

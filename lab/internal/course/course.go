@@ -1,0 +1,104 @@
+// Package course knows the lessons on disk, and judges any answer to one with
+// that lesson's own tests. It imports no lesson and no solution, so a
+// learner's compile error cannot break it.
+package course
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"temporallab/lab/internal/workspace"
+)
+
+// Lesson is one lesson of the course.
+type Lesson struct {
+	Number int
+	Name   string // its folder, such as lesson04-goroutine-batch
+	Root   string // of the workspace
+}
+
+// Lessons returns the lessons of the workspace around the current folder, in order.
+func Lessons() ([]Lesson, error) {
+	root, err := workspace.Root()
+	if err != nil {
+		return nil, err
+	}
+	names, err := glob(filepath.Join(root, "solutions"), "lesson[0-9][0-9]-*")
+	if err != nil {
+		return nil, err
+	}
+	lessons := make([]Lesson, len(names))
+	for i, name := range names {
+		lessons[i] = Lesson{Name: name, Root: root}
+		if _, err := fmt.Sscanf(name, "lesson%2d-", &lessons[i].Number); err != nil {
+			return nil, fmt.Errorf("number the lesson %s: %w", name, err)
+		}
+	}
+	return lessons, nil
+}
+
+// Find returns the lesson that a person means by 4, 04, lesson04, its folder's
+// name, or the path of anything in its folder or its solution's.
+func Find(lessons []Lesson, name string) (Lesson, error) {
+	number, _ := strconv.Atoi(strings.TrimPrefix(name, "lesson")) // 0 is no lesson's
+	for _, l := range lessons {
+		if l.Number == number || l.Name == name || l.holds(name) {
+			return l, nil
+		}
+	}
+	return Lesson{}, fmt.Errorf("there is no lesson %q: give a number from 1 to %d, or a lesson's folder", name, len(lessons))
+}
+
+func (l Lesson) holds(path string) bool {
+	if _, err := os.Stat(path); err != nil {
+		return false
+	}
+	path, err := filepath.Abs(path)
+	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if sameFile(path, l.Dir()) || sameFile(path, l.SolutionDir()) {
+			return true
+		}
+	}
+	return false
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// Dir is the folder in which the learner works.
+func (l Lesson) Dir() string { return filepath.Join(l.Root, l.Name) }
+
+// SolutionDir is the folder of the lesson's solution.
+func (l Lesson) SolutionDir() string { return filepath.Join(l.Root, "solutions", l.Name) }
+
+// StepFiles returns the names of the lesson's step files. Step n is at n-1.
+func (l Lesson) StepFiles() ([]string, error) {
+	return glob(l.Dir(), "step[0-9][0-9]_*_test.go")
+}
+
+// StepsThatCall returns a pattern for go test -run that picks the steps which
+// call a function of labtest's, such as OnServer.
+func (l Lesson) StepsThatCall(function string) (string, error) {
+	files, err := l.StepFiles()
+	var numbers []string
+	for _, file := range files {
+		text, readErr := readText(filepath.Join(l.Dir(), file))
+		if err = errors.Join(err, readErr); strings.Contains(text, "labtest."+function+"(") {
+			numbers = append(numbers, file[len("step"):len("step00")])
+		}
+	}
+	return "^TestStep(" + strings.Join(numbers, "|") + ")_", err
+}
+
+// glob returns names within dir, whose own name may hold any character.
+func glob(dir, pattern string) ([]string, error) {
+	return fs.Glob(os.DirFS(dir), pattern)
+}

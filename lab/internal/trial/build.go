@@ -1,0 +1,61 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"temporallab/lab/internal/course"
+)
+
+// Program is a lesson's cmd/worker, built with one answer. Any number of runs
+// may share it.
+type Program struct {
+	Lesson course.Lesson
+	dir    string
+}
+
+// CompileError is what the go command said about an answer.
+type CompileError struct{ Output string }
+
+func (e CompileError) Error() string { return "The code does not compile:\n\n" + e.Output }
+
+// blamesALine tells an error in the lesson's files from a failed download or a full disk.
+var blamesALine = regexp.MustCompile(`(?m)^(?:\.[/\\])?(?:cmd.worker.)?[^/\\:]+\.go:\d+`)
+
+// Build builds a lesson's worker. A nil answer means the learner's folder as it is.
+func Build(ctx context.Context, lesson course.Lesson, answer course.Answer) (*Program, error) {
+	module := lesson.InPlace()
+	if answer != nil {
+		assembled, remove, err := lesson.Assemble(answer)
+		if err != nil {
+			return nil, err
+		}
+		defer remove()
+		module = assembled
+	}
+	dir, err := os.MkdirTemp("", "temporal-lab-")
+	if err != nil {
+		return nil, fmt.Errorf("make a folder for the worker: %w", err)
+	}
+	p := &Program{Lesson: lesson, dir: dir}
+
+	module.Env = append(module.Env, "GOTMPDIR="+dir) // so that an interrupted build leaves nothing
+	// Leaving out the debugger's tables halves the link. Stack traces keep their lines.
+	if output, err := module.Go(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", p.path(), "./cmd/worker"); err != nil {
+		p.Remove()
+		if ctx.Err() == nil && blamesALine.MatchString(output) {
+			return nil, CompileError{output}
+		}
+		return nil, fmt.Errorf("build lesson %d's worker: %w\n%s", lesson.Number, err, output)
+	}
+	return p, nil
+}
+
+// Windows needs the extension, and other systems do not mind it.
+func (p *Program) path() string { return filepath.Join(p.dir, "worker.exe") }
+
+// Remove deletes the program.
+func (p *Program) Remove() { _ = os.RemoveAll(p.dir) }

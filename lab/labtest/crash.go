@@ -137,9 +137,5 @@ func reportCrash(step heading, dump string) string {
 	if failure == "" {
 		return dump
 	}
-	report := "--- FAIL: " + step.Test + " (crashed)\n"
-	for line := range strings.Lines(step.frame(failure)) {
-		report += "    " + line
-	}
-	return report
+	return step.blaming(failure).crashed(failure)
 }

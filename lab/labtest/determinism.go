@@ -1,14 +1,11 @@
 package labtest
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,18 +14,20 @@ import (
 
 	"temporallab/lab/internal/explain"
 	"temporallab/lab/internal/proc"
+	"temporallab/lab/internal/stepreport"
 	"temporallab/lab/internal/workspace"
 )
 
 // CheckDeterminism is a whole step: it runs Temporal's workflowcheck over the
 // lesson's package, which finds what no run is sure to show.
 func CheckDeterminism(t *testing.T, title string) {
-	runStep(t, title, "workflow.go", func(s *Step) {
-		s.excused.Store(true) // its first run builds it
+	runStep(t, stepreport.Static, title, "workflow.go", func(s *Step) {
+		s.waitingForKit.Store(true) // its first run builds it
 		findings, err := workflowcheck()
 		if err != nil {
-			s.Failf("workflowcheck could not run, and "+explain.NotToBlame+" for this:\n\n%s\n\n"+
+			s.blameMachine("workflowcheck could not run, and "+explain.NotToBlame+" for this:\n\n%s\n\n"+
 				"Run `go tool lab setup`, which needs the Go module proxy once.", explain.Plainly(err.Error()))
+			return
 		}
 		if len(findings) > 0 {
 			const shown = 3
@@ -45,12 +44,13 @@ func workflowcheck() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	ctx, env := context.Background(), []string{"GOFLAGS="} // no -race or -cover meant for the tests
 	// As a vet tool it reuses Go's cache, and takes a tenth of the time.
-	tool, err := goOutput(root, "tool", "-n", "workflowcheck")
+	tool, err := proc.Go{Dir: root, Env: env}.Output(ctx, "tool", "-n", "workflowcheck")
 	if err != nil {
 		return nil, err
 	}
-	report, err := goOutput(".", "vet", "-json", "-vettool="+strings.TrimSpace(tool),
+	report, err := proc.Go{Env: env}.Output(ctx, "vet", "-json", "-vettool="+tool,
 		"-config="+filepath.Join(root, "workflowcheck.yaml"), "-show-pos", "-single-line", ".")
 	if err != nil {
 		return nil, err
@@ -87,15 +87,4 @@ func describeFinding(message string) string {
 	}
 	last := links[len(links)-1]
 	return "  " + last[2] + " " + strings.Replace(last[1], "non-deterministic function ", "", 1)
-}
-
-func goOutput(dir string, args ...string) (string, error) {
-	var stdout, stderr bytes.Buffer
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
-	cmd.Env = append(os.Environ(), "GOFLAGS=") // no -race or -cover meant for the tests
-	if err := proc.Run(context.Background(), cmd); err != nil {
-		return "", fmt.Errorf("go %s: %w: %s", args[0], err, &stderr)
-	}
-	return stdout.String(), nil
 }

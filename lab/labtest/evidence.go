@@ -24,7 +24,7 @@ func (srv *Server) evidence() string {
 	}
 	ctx, cancel := context.WithTimeout(srv.Context, 2*time.Second)
 	defer cancel()
-	latest, which, err := run.telling(ctx)
+	latest, which, err := run.runToShow(ctx)
 	if err != nil {
 		return fmt.Sprint("The history could not be read: ", err)
 	}
@@ -49,8 +49,8 @@ func (srv *Server) evidence() string {
 	return fmt.Sprintf("%s ends so (workflow tasks left out):\n%s\n%s", which, strings.Join(lines, "\n"), srv.save(latest))
 }
 
-// telling picks the run of a chain to show: the first if it was asked to cancel, or else the last.
-func (r *Run) telling(ctx context.Context) (run history.Run, which string, err error) {
+// runToShow picks the run of a chain to show: the first if it was asked to cancel, or else the last.
+func (r *Run) runToShow(ctx context.Context) (run history.Run, which string, err error) {
 	run, err = history.FetchRun(ctx, r.server.Client, r.ID, r.firstRunID)
 	switch {
 	case err != nil || len(run.OfType(enumspb.EVENT_TYPE_WORKFLOW_EXECUTION_CONTINUED_AS_NEW)) == 0:

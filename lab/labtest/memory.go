@@ -13,6 +13,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/bank"
+	"temporallab/lab/internal/stepreport"
 	"temporallab/lab/sim"
 )
 
@@ -22,7 +23,7 @@ import (
 // only when every goroutine is blocked. A minute's wait takes no time, and
 // synctest.Wait returns when the learner's code has done all that it can.
 func InMemory(t *testing.T, title, edit string, body func(*Step)) {
-	runStep(t, title, edit, func(s *Step) {
+	runStep(t, stepreport.InMemory, title, edit, func(s *Step) {
 		synctest.Test(t, func(*testing.T) {
 			ended := make(chan struct{})
 			go func() { // Failf ends its goroutine, which must not be synctest's own

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/stepreport"
 	"temporallab/lab/sim"
 )
 
@@ -36,15 +37,16 @@ type Server struct {
 // OnServer runs a step against a real server, which is private to this test
 // run. If there is none to be had, the step fails and says what to do.
 func OnServer(t *testing.T, title, edit string, body func(*Step, *Server)) {
-	runStep(t, title, edit, func(s *Step) {
-		s.excused.Store(true)
+	runStep(t, stepreport.OnServer, title, edit, func(s *Step) {
+		s.waitingForKit.Store(true)
 		srv, err := connect(t, s)
 		if err != nil {
-			s.Failf("This step needs a Temporal server, and "+explain.NotToBlame+" for this:\n\n%v\n\n"+
+			s.blameMachine("This step needs a Temporal server, and "+explain.NotToBlame+" for this:\n\n%v\n\n"+
 				"Run `go tool lab setup`. It builds the server once, which takes a few minutes and the Go module "+
 				"proxy, and it keeps what is built so far. Or put the temporal CLI on your PATH.", err)
+			return
 		}
-		s.excused.Store(false)
+		s.waitingForKit.Store(false)
 		body(s, srv)
 	})
 }

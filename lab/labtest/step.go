@@ -14,6 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/stepreport"
 	"temporallab/lab/sim"
 )
 
@@ -29,10 +30,11 @@ type Step struct {
 	probe   *probe
 	failure chan string // takes the first; made outside any synctest bubble
 	ticks   atomic.Int64
-	excused atomic.Bool // the step is waiting for the kit, not for the learner's code
 	before  goleak.Option
 
+	waitingForKit atomic.Bool // and not for the learner's code, so it may take any time
 	historyHidden atomic.Bool
+	machineFault  atomic.Pointer[string]
 
 	mu         sync.Mutex
 	over       bool
@@ -50,13 +52,15 @@ var verdicts = map[int]bool{}
 
 // runStep runs body on a goroutine of its own, so that the step can be
 // failed, and left behind, wherever the learner's code has got stuck.
-func runStep(t *testing.T, title, edit string, body func(*Step)) {
+func runStep(t *testing.T, kind stepreport.Kind, title, edit string, body func(*Step)) {
+	h := newHeading(t.Name(), kind, title, edit)
 	for number, passed := range verdicts {
 		if !passed && os.Getenv("LAB_ALL") == "" {
+			h.report(t, stepreport.Skipped)
 			t.Skipf("step %d comes first", number)
 		}
 	}
-	s := &Step{heading: newHeading(t.Name(), title, edit), failure: make(chan string, 1), before: goleak.IgnoreCurrent()}
+	s := &Step{heading: h, failure: make(chan string, 1), before: goleak.IgnoreCurrent()}
 	s.probe = newProbe(s.handle)
 	announce(s.heading)
 
@@ -75,18 +79,22 @@ func runStep(t *testing.T, title, edit string, body func(*Step)) {
 	s.over = true
 	log, evidence, cleanups := s.log, s.evidence, s.cleanups
 	s.mu.Unlock()
-	if failure != "" && evidence != nil && !s.historyHidden.Load() {
+	if failure != "" && evidence != nil && s.machineFault.Load() == nil && !s.historyHidden.Load() {
 		failure += "\n\n" + evidence()
 	}
 	for _, cleanup := range slices.Backward(cleanups) {
 		cleanup()
 	}
-	verdicts[s.heading.Number] = failure == ""
-	if failure != "" {
-		_, _ = fmt.Fprint(t.Output(), s.heading.frame(failure))
-		t.FailNow()
+	verdicts[h.Number] = failure == ""
+	switch fault := s.machineFault.Load(); {
+	case failure == "":
+		h.report(t, stepreport.Passed)
+		_, _ = fmt.Fprint(t.Output(), log)
+	case fault != nil:
+		h.fail(t, stepreport.MachineFault, *fault)
+	default:
+		h.blaming(failure).fail(t, stepreport.Failed, failure)
 	}
-	_, _ = fmt.Fprint(t.Output(), log)
 }
 
 // await returns the step's failure, or "" if it passed.
@@ -106,7 +114,7 @@ func (s *Step) await(done <-chan struct{}) string {
 			return <-s.failure
 		case <-ticker.C:
 			quiet += tick
-			if now := s.progress(); now != seen || s.excused.Load() || debugging {
+			if now := s.progress(); now != seen || s.waitingForKit.Load() || debugging {
 				seen, quiet = now, 0
 			}
 			if quiet >= patience {
@@ -140,6 +148,17 @@ func (s *Step) fail(failure string) {
 	case s.failure <- failure:
 	default:
 	}
+}
+
+// blameMachine fails the step for a reason that is not in the learner's code,
+// such as a server that is missing or has died. lab does not keep that verdict.
+//
+// The message replaces any other failure, which is likely to be a result of
+// this one, so a cleanup may still call it. Unlike Failf, it returns.
+func (s *Step) blameMachine(format string, args ...any) {
+	fault := fmt.Sprintf(format, args...)
+	s.machineFault.CompareAndSwap(nil, &fault)
+	s.fail(fault)
 }
 
 // stopIfOver ends a loop of the kit's that a failed step has left behind.

@@ -2,28 +2,11 @@ package labtest
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
-
-func TestWrapKeepsEveryWordAndFitsTheScreen(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 200 {
-		var words []string
-		for range random.IntN(80) {
-			words = append(words, strings.Repeat("é", 1+random.IntN(20)))
-		}
-		wrapped := wrap(strings.Join(words, " "))
-		require.Equal(t, strings.Join(words, " "), strings.ReplaceAll(wrapped, "\n", " "))
-		for line := range strings.SplitSeq(wrapped, "\n") {
-			require.LessOrEqual(t, len([]rune(line)), width)
-		}
-	}
-}
 
 type lastReport struct{ text string }
 

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -47,7 +46,7 @@ func (b *Bench) coldStart(ctx context.Context) error {
 		return err
 	}
 	start := time.Now()
-	if err := server.Build(ctx, source, program, append(os.Environ(), ourCaches...), func(server.Progress) {}); err != nil {
+	if err := server.Build(ctx, source, program, ourCaches, func(server.Progress) {}); err != nil {
 		return err
 	}
 	b.Report(Row{"First build of the server", time.Since(start).Seconds(), plain.Seconds(), "s", 0.6})

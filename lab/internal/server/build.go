@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -89,7 +87,7 @@ func buildOnce(ctx context.Context, progress func(Progress)) (string, error) {
 
 	// Only a whole program gets the final name, so Ctrl-C leaves nothing broken.
 	partial := path + ".partial"
-	if err := Build(ctx, source, partial, os.Environ(), progress); err != nil {
+	if err := Build(ctx, source, partial, nil, progress); err != nil {
 		return "", fmt.Errorf("build the built-in server: %w", err)
 	}
 	return path, os.Rename(partial, path)
@@ -124,7 +122,7 @@ func cachedPath(source string) (string, error) {
 	return filepath.Join(cache, name), nil
 }
 
-// Build builds the built-in server from its source folder. env is the go command's.
+// Build builds the built-in server from its source folder. env is added to the go command's.
 func Build(ctx context.Context, source, output string, env []string, progress func(Progress)) error {
 	// Listing the stale packages downloads the modules and sizes the job.
 	now := Progress{Stage: "downloading modules"}
@@ -148,16 +146,13 @@ func Build(ctx context.Context, source, output string, env []string, progress fu
 // runGo runs the go command and hands each package name that it prints to
 // onPackage. If it fails, the error ends with the other things that it said.
 func runGo(ctx context.Context, dir string, env, args []string, onPackage func(string)) error {
-	cmd := exec.Command("go", args...)
-	cmd.Dir = dir
 	// GOFLAGS may hold -race or -cover for the tests, which the server must not
 	// inherit. A lazier collector makes the compiler faster.
-	cmd.Env = append(slices.Clip(env), "GOWORK=off", "GOFLAGS=-mod=readonly", "GOGC=400")
+	command := proc.Go{Dir: dir, Env: env}.With("GOWORK=off", "GOFLAGS=-mod=readonly", "GOGC=400")
 	output, w := io.Pipe()
-	cmd.Stdout, cmd.Stderr = w, w
 	ended := make(chan error, 1)
 	go func() {
-		ended <- proc.Run(ctx, cmd)
+		ended <- command.Run(ctx, w, w, args...)
 		_ = w.Close()
 	}()
 

@@ -76,8 +76,8 @@ func (t *Target) dial(ctx context.Context, options client.Options) (err error) {
 	return nil
 }
 
-// aim points a worker's command at the target. Left alone, it finds a cluster as DialCluster did.
-func (t *Target) aim(worker *exec.Cmd) {
+// configureWorker points a worker's command at the target. Left alone, it finds a cluster as DialCluster did.
+func (t *Target) configureWorker(worker *exec.Cmd) {
 	if t.private != nil {
 		worker.Args, worker.Env = append(worker.Args, "-address", t.Address), proc.Environ()
 	}

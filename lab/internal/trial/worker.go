@@ -38,7 +38,7 @@ func (r *run) startWorker(ctx context.Context) error {
 		return err
 	}
 	cmd := exec.Command(r.program.path(), "-notices", "-task-queue", r.id, "-identity", w.identity, "-bank", listener.Addr().String())
-	r.target.aim(cmd)
+	r.target.configureWorker(cmd)
 	output, input := io.Pipe()
 	cmd.Stdout, cmd.Stderr = input, input
 	if w.process, err = proc.Start(cmd); err != nil {

@@ -2,7 +2,7 @@
 package workspace
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"temporallab/lab/internal/proc"
+	"temporallab/lab/internal/prose"
 )
 
 // Module is the path of the root module. A lesson's module is Module/<folder>.
@@ -18,18 +21,17 @@ const Module = "temporallab"
 // Root returns the folder that holds go.work. It asks the go command, so it is
 // right in a lesson, with GOWORK=off and in an assembled answer.
 var Root = sync.OnceValues(func() (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", Module)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	root := strings.TrimSpace(string(out))
+	root, err := proc.Go{}.Output(context.Background(), "list", "-m", "-f", "{{.Dir}}", Module)
+	said := prose.OneLine(fmt.Sprint(err))
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("the go command is not on PATH")
 	case err == nil && root != "":
 		return root, nil
-	case strings.Contains(stderr.String(), "go.work") || strings.Contains(stderr.String(), "errors parsing"):
-		return "", fmt.Errorf("go cannot load the workspace: %s", strings.Join(strings.Fields(stderr.String()), " "))
+	case err != nil && !errors.As(err, new(*exec.ExitError)):
+		return "", err
+	case strings.Contains(said, "go.work") || strings.Contains(said, "errors parsing"):
+		return "", fmt.Errorf("go cannot load the workspace: %s", said)
 	default:
 		return "", errors.New("this folder is not inside Temporal Lab: change to your clone first")
 	}

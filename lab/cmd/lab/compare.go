@@ -38,7 +38,7 @@ over the number of accounts times the latency.`,
 		Example: `  go tool lab compare --html compare.html
   go tool lab compare --accounts 1000 --latency 900ms   # over 15 minutes`,
 		Args: cobra.NoArgs,
-		RunE: withCompanion(func(ctx context.Context, c companion, _ []string) error { return c.compare(ctx, &flags) }),
+		RunE: withCLI(func(ctx context.Context, c cli, _ []string) error { return c.compare(ctx, &flags) }),
 	}
 	cmd.Flags().BoolVar(&flags.mine, "mine", false, "run your code instead of the solutions")
 	flags.addFlags(cmd)
@@ -47,11 +47,11 @@ over the number of accounts times the latency.`,
 	root.AddCommand(cmd)
 }
 
-func (c companion) compareLessons() []course.Lesson {
-	return slices.DeleteFunc(slices.Clone(c.lessons), func(l course.Lesson) bool { return l.Number == 1 })
+func (c cli) compareLessons() []course.Lesson {
+	return slices.DeleteFunc(slices.Clone(c.lessons), func(l course.Lesson) bool { return !l.IsBatch() })
 }
 
-func (c companion) compare(ctx context.Context, flags *compareFlags) error {
+func (c cli) compare(ctx context.Context, flags *compareFlags) error {
 	lessons := c.compareLessons()
 	if err := errors.Join(flags.settle(lessons...), compareCheckFile(flags.html), compareCheckFile(flags.svg)); err != nil {
 		return err
@@ -66,7 +66,7 @@ func (c companion) compare(ctx context.Context, flags *compareFlags) error {
 	if flags.mine {
 		whose = "Your code"
 	}
-	fmt.Fprintf(os.Stderr, "%s: %s\n", whose, flags.describe(0))
+	fmt.Fprintf(os.Stderr, "%s: %s\n", whose, flags.describe(course.Lesson{}))
 	reports := make([]trial.Report, len(lessons))
 	for i, lesson := range lessons {
 		if reports[i], err = flags.measureLesson(ctx, target, lesson); err != nil {
@@ -75,7 +75,7 @@ func (c companion) compare(ctx context.Context, flags *compareFlags) error {
 	}
 
 	comparison := report.Comparison{
-		Job: flags.describe(0), Conditions: flags.conditions(target.Description),
+		Job: flags.describe(course.Lesson{}), Conditions: flags.conditions(target.Description),
 		Command: "go tool lab " + strings.Join(os.Args[1:], " "), Reports: reports,
 	}
 	if slices.ContainsFunc(reports, func(r trial.Report) bool { return len(r.Kills) > 0 }) {
@@ -99,7 +99,7 @@ func (f *compareFlags) measureLesson(ctx context.Context, target *trial.Target, 
 	return f.measure(ctx, target, program)
 }
 
-func (c companion) comparePrint(flags *compareFlags, comparison report.Comparison) error {
+func (c cli) comparePrint(flags *compareFlags, comparison report.Comparison) error {
 	reports := comparison.Reports
 	if flags.json {
 		if err := writeJSON(c.out, reports); err != nil {

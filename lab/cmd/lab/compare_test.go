@@ -26,7 +26,7 @@ func TestCompareRunsAllFourPatternsToTheSameLedger(t *testing.T) {
 	flags := compareFlags{runJob: compareTinyJob(), html: filepath.Join(t.TempDir(), "compare.html")}
 	flags.json = true
 	var out strings.Builder
-	require.NoError(t, companion{lessons: lessons, out: &out}.compare(t.Context(), &flags))
+	require.NoError(t, cli{lessons: lessons, out: &out}.compare(t.Context(), &flags))
 
 	var reports []map[string]json.RawMessage
 	require.NoError(t, json.Unmarshal([]byte(out.String()), &reports), "standard output holds JSON alone")
@@ -45,6 +45,8 @@ func TestCompareRunsAllFourPatternsToTheSameLedger(t *testing.T) {
 }
 
 func TestCompareRefusesNonsenseBeforeAnythingStarts(t *testing.T) {
+	lessons, err := course.Lessons()
+	require.NoError(t, err)
 	for says, change := range map[string]func(*compareFlags){
 		"Lesson 5 lifts":        func(f *compareFlags) { f.Bank.Accounts = 20_000 },
 		"--concurrency":         func(f *compareFlags) { f.Concurrency = 0 },
@@ -54,7 +56,7 @@ func TestCompareRefusesNonsenseBeforeAnythingStarts(t *testing.T) {
 	} {
 		flags := compareFlags{runJob: compareTinyJob()}
 		change(&flags)
-		err := companion{lessons: []course.Lesson{{Number: 2}}}.compare(t.Context(), &flags)
+		err := cli{lessons: lessons}.compare(t.Context(), &flags)
 		assert.ErrorAs(t, err, new(usageError))
 		assert.ErrorContains(t, err, says)
 	}

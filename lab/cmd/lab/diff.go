@@ -16,6 +16,8 @@ import (
 	"golang.org/x/term"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 )
 
 // diffBesideColumns is the narrowest screen on which two columns of Go can be read.
@@ -35,7 +37,7 @@ are yours, and lines with + are the solution's.`,
 			solution, _ := lesson.Solution()
 			return slices.Sorted(maps.Keys(solution))
 		}),
-		RunE: withCompanion(func(ctx context.Context, c companion, args []string) error {
+		RunE: withCLI(func(ctx context.Context, c cli, args []string) error {
 			lesson, err := c.choose(ctx, args)
 			if err != nil {
 				return err
@@ -46,7 +48,7 @@ are yours, and lines with + are the solution's.`,
 				files = []string{filepath.Base(args[len(args)-1])}
 			}
 			if unified {
-				return c.diff(lesson, files, columns)
+				return c.diff(lesson, files, prose.Columns)
 			}
 			return c.diff(lesson, files, stdoutColumns())
 		}),
@@ -59,11 +61,11 @@ func stdoutColumns() int {
 	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
 		return width
 	}
-	return columns
+	return prose.Columns
 }
 
 // diff compares the named files, or all if none is named.
-func (c companion) diff(lesson course.Lesson, files []string, width int) error {
+func (c cli) diff(lesson course.Lesson, files []string, width int) error {
 	yours, err := lesson.Learner()
 	if err != nil {
 		return err
@@ -96,7 +98,7 @@ func (c companion) diff(lesson course.Lesson, files []string, width int) error {
 		}
 	}
 	if same {
-		c.printf("%s", foldedProse("No difference from the solution in "+defused(strings.Join(files, ", "))+"."))
+		c.printf("%s", prose.Paragraph("No difference from the solution in "+prose.Escape(strings.Join(files, ", "))+"."))
 	}
 	return nil
 }
@@ -110,9 +112,9 @@ func diffNames(a, b course.Answer) []string {
 // diffSide is one version of a file.
 type diffSide struct{ label, code string }
 
-func (c companion) printUnified(from, to diffSide) {
+func (c cli) printUnified(from, to diffSide) {
 	colors := map[byte]text.Colors{'-': {text.FgRed}, '+': {text.FgGreen}, '@': {text.FgCyan}}
-	diff := defused(udiff.Unified(from.label, to.label, from.code, to.code))
+	diff := prose.Escape(udiff.Unified(from.label, to.label, from.code, to.code))
 	if isTerminal(os.Stdout) {
 		diff = strings.ReplaceAll(diff, "\t", "  ") // a terminal's tabs are 8 wide, and the lines would wrap
 	}
@@ -121,16 +123,16 @@ func (c companion) printUnified(from, to diffSide) {
 	}
 }
 
-func (c companion) printBeside(from, to diffSide, width int) error {
+func (c cli) printBeside(from, to diffSide, width int) error {
 	diff, err := udiff.ToUnifiedDiff(from.label, to.label, from.code, udiff.Lines(from.code, to.code), udiff.DefaultContextLines)
 	if err != nil {
 		return fmt.Errorf("compare %s with %s: %w", from.label, to.label, err)
 	}
-	rows := newTable(c.out)
+	rows := report.NewTable(c.out)
 	rows.Style().Format.Header, rows.Style().Color.Header = text.FormatDefault, text.Colors{text.Bold}
 	half := width/2 - 2
 	rows.SetColumnConfigs([]table.ColumnConfig{{Number: 1, WidthMin: half}})
-	rows.AppendHeader(table.Row{defused(from.label), defused(to.label)})
+	rows.AppendHeader(table.Row{prose.Escape(from.label), prose.Escape(to.label)})
 	for _, hunk := range diff.Hunks {
 		rows.AppendRow(table.Row{text.FgCyan.Sprint("line ", hunk.FromLine), text.FgCyan.Sprint("line ", hunk.ToLine)})
 		var left, right []string
@@ -141,7 +143,7 @@ func (c companion) printBeside(from, to diffSide, width int) error {
 			right = append(right, make([]string, len(left)-len(right))...)
 		}
 		for _, line := range hunk.Lines {
-			code := strings.ReplaceAll(defused(strings.TrimSuffix(line.Content, "\n")), "\t", "  ")
+			code := strings.ReplaceAll(prose.Escape(strings.TrimSuffix(line.Content, "\n")), "\t", "  ")
 			switch line.Kind {
 			case udiff.Delete:
 				left = append(left, diffCell("- "+code, half, text.FgRed))

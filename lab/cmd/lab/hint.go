@@ -11,6 +11,7 @@ import (
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/progress"
+	"temporallab/lab/internal/prose"
 )
 
 func init() {
@@ -22,7 +23,7 @@ func init() {
 nudge to the key lines. They are the ones in the lesson's HINTS.md.`,
 		Example: "  go tool lab hint\n  go tool lab hint --level 2\n  go tool lab hint 4 --step 6",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: withCompanion(func(ctx context.Context, c companion, args []string) error {
+		RunE: withCLI(func(ctx context.Context, c cli, args []string) error {
 			return c.hint(ctx, args, step, level)
 		}),
 	}
@@ -32,7 +33,7 @@ nudge to the key lines. They are the ones in the lesson's HINTS.md.`,
 }
 
 // hint takes step 0 to mean the failing one.
-func (c companion) hint(ctx context.Context, args []string, step, level int) error {
+func (c cli) hint(ctx context.Context, args []string, step, level int) error {
 	if level < 1 || level > course.HintsPerStep {
 		return usageErrorf("--level must be from 1 to %d", course.HintsPerStep)
 	}
@@ -92,11 +93,11 @@ func hintForScreen(markdown string) string {
 	paragraph, fenced := "", false
 	flush := func() {
 		if paragraph != "" {
-			screen.WriteString(foldedProse(paragraph))
+			screen.WriteString(prose.Paragraph(paragraph))
 		}
 		paragraph = ""
 	}
-	for line := range strings.SplitSeq(defused(markdown), "\n") {
+	for line := range strings.SplitSeq(prose.Escape(markdown), "\n") {
 		switch {
 		case strings.HasPrefix(line, "```"):
 			flush()
@@ -115,13 +116,4 @@ func hintForScreen(markdown string) string {
 	}
 	flush()
 	return screen.String()
-}
-
-// foldedProse fits one paragraph to the screen.
-func foldedProse(paragraph string) string {
-	var folded strings.Builder
-	for line := range strings.Lines(text.WrapSoft(strings.Join(strings.Fields(paragraph), " "), columns-1)) {
-		folded.WriteString(strings.TrimSpace(line) + "\n") // WrapSoft pads its lines
-	}
-	return folded.String()
 }

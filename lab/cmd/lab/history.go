@@ -20,6 +20,8 @@ import (
 
 	"temporallab/lab/history"
 	"temporallab/lab/history/historyfile"
+	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 )
 
 // historyEnds is how many events are shown at each end of a long timeline.
@@ -38,7 +40,7 @@ up to %d MB. A FILE of - is standard input.`, historyfile.MaxBytes/1_000_000),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := historyRead(cmd.Context(), args[0])
 			if err != nil {
-				return fmt.Errorf("cannot read %s:\n%s", history.Printable(args[0]), ansi.Wrap(err.Error(), columns, ""))
+				return fmt.Errorf("cannot read %s:\n%s", history.Printable(args[0]), prose.Wrap(err.Error(), prose.Columns))
 			}
 			out := bufio.NewWriter(cmd.OutOrStdout())
 			if asJSON {
@@ -132,7 +134,7 @@ func historyWriteTimeline(out io.Writer, lines []history.Line, all bool) {
 	for i, line := range lines {
 		switch {
 		case all || hidden < 2 || i < historyEnds || i >= historyEnds+hidden:
-			fmt.Fprintln(out, ansi.Truncate(line.String(), columns, "..."))
+			fmt.Fprintln(out, ansi.Truncate(line.String(), prose.Columns, "..."))
 		case i == historyEnds:
 			fmt.Fprintf(out, "     ... %s more events; --all lists them\n", comma(hidden))
 		}
@@ -140,7 +142,7 @@ func historyWriteTimeline(out io.Writer, lines []history.Line, all bool) {
 }
 
 func historyWriteTotals(out io.Writer, totals historyTotals) {
-	t := newTable(out)
+	t := report.NewTable(out)
 	t.SetColumnConfigs([]table.ColumnConfig{{Number: 2, Align: text.AlignRight}})
 	for _, name := range slices.SortedFunc(maps.Keys(totals.ByType), func(a, b string) int {
 		return cmp.Or(totals.ByType[b]-totals.ByType[a], strings.Compare(a, b))
@@ -157,7 +159,7 @@ func historyWriteTotals(out io.Writer, totals historyTotals) {
 	})
 	fmt.Fprintln(out)
 	t.Render()
-	fmt.Fprintf(out, "\n%s\n", ansi.Wrap(strings.Join(totals.Notes, "\n"), columns, ""))
+	fmt.Fprintf(out, "\n%s\n", prose.Wrap(strings.Join(totals.Notes, "\n"), prose.Columns))
 }
 
 func historyWriteJSON(out io.Writer, file historyfile.File) error {

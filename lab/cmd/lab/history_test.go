@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"temporallab/lab/history/historyfile"
+	"temporallab/lab/internal/prose"
 )
 
 func TestHistoryJSON(t *testing.T) {
@@ -45,7 +46,7 @@ func TestHistoryFitsTheTerminal(t *testing.T) {
 		require.Contains(t, out.String(), "had not ended")
 		require.NotContains(t, out.String(), "\x1b")
 		for line := range strings.Lines(out.String()) {
-			require.LessOrEqual(t, ansi.StringWidth(line), columns, line)
+			require.LessOrEqual(t, ansi.StringWidth(line), prose.Columns, line)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Command lab is the course's companion. Run it as `go tool lab`.
+// Command lab runs the course from a terminal. Run it as `go tool lab`.
 package main
 
 import (
@@ -13,6 +13,8 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
+
+	"temporallab/lab/internal/prose"
 )
 
 // The exit codes.
@@ -25,8 +27,8 @@ const (
 // root is the lab command. Each subcommand's file adds itself in init.
 var root = &cobra.Command{
 	Use:   "lab",
-	Short: "The companion of Temporal Lab",
-	Long: `The companion of Temporal Lab. Run it as "go tool lab", from any folder of the
+	Short: "Work through Temporal Lab, and measure its patterns",
+	Long: `Temporal Lab's command. Run it as "go tool lab", from any folder of the
 workspace. With no command it shows your progress, and the next step's failure.
 
 A LESSON is 4, 04, lesson04 or a path. Where watch, hint and diff get none, they
@@ -61,7 +63,7 @@ func arrangeCommands() {
 			cmd.ValidArgsFunction = completeLessonThen(nil)
 		}
 	}
-	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), "FlagUsages", fmt.Sprint("FlagUsagesWrapped ", columns)))
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), "FlagUsages", fmt.Sprint("FlagUsagesWrapped ", prose.Columns)))
 }
 
 // usageError is a mistake in the command line, rather than in what it ran.

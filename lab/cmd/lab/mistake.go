@@ -14,6 +14,8 @@ import (
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/progress"
+	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 )
 
 func init() {
@@ -33,7 +35,7 @@ against it and says what it would cost in production. Your files play no part.`,
 			}
 			return names
 		}),
-		RunE: withCompanion(func(ctx context.Context, c companion, args []string) error {
+		RunE: withCLI(func(ctx context.Context, c cli, args []string) error {
 			if len(args) == 1 {
 				return c.listMistakes(args[0], costs)
 			}
@@ -44,7 +46,7 @@ against it and says what it would cost in production. Your files play no part.`,
 	root.AddCommand(cmd)
 }
 
-func (c companion) mistakes(lessonName string) (course.Lesson, []course.Mistake, error) {
+func (c cli) mistakes(lessonName string) (course.Lesson, []course.Mistake, error) {
 	lesson, err := c.named(lessonName)
 	if err != nil {
 		return lesson, nil, err
@@ -53,7 +55,7 @@ func (c companion) mistakes(lessonName string) (course.Lesson, []course.Mistake,
 	return lesson, mistakes, err
 }
 
-func (c companion) listMistakes(lessonName string, costs bool) error {
+func (c cli) listMistakes(lessonName string, costs bool) error {
 	lesson, mistakes, err := c.mistakes(lessonName)
 	if err != nil {
 		return err
@@ -61,10 +63,10 @@ func (c companion) listMistakes(lessonName string, costs bool) error {
 	slices.SortStableFunc(mistakes, func(a, b course.Mistake) int { return a.Step - b.Step })
 	if costs {
 		for _, m := range mistakes {
-			c.printf("%s (step %d)\n%s\n", text.Bold.Sprint(m.Name), m.Step, foldedProse(m.Cost))
+			c.printf("%s (step %d)\n%s\n", text.Bold.Sprint(m.Name), m.Step, prose.Paragraph(m.Cost))
 		}
 	} else {
-		rows := newTable(c.out)
+		rows := report.NewTable(c.out)
 		rows.AppendHeader(table.Row{"step", "mistake"})
 		for _, m := range mistakes {
 			rows.AppendRow(table.Row{m.Step, m.Name})
@@ -82,7 +84,7 @@ var mistakeDirections = regexp.MustCompile(`\nEdit  .*\nHint  .*\n$`)
 // commentLine is left out of the puzzle, since the solution's comments say what a line guards against.
 var commentLine = regexp.MustCompile(`(?m)^[ \t]*//.*\n`)
 
-func (c companion) showMistake(ctx context.Context, lessonName, name string, pause bool) error {
+func (c cli) showMistake(ctx context.Context, lessonName, name string, pause bool) error {
 	lesson, err := c.named(lessonName)
 	if err != nil {
 		return err
@@ -115,7 +117,7 @@ func (c companion) showMistake(ctx context.Context, lessonName, name string, pau
 	return c.judgeMistake(ctx, course.Case{Lesson: lesson, Answer: wrong, FailsAt: m.Step, Says: m.Says, Race: m.Race}, m.Cost)
 }
 
-func (c companion) judgeMistake(ctx context.Context, mistake course.Case, cost string) error {
+func (c cli) judgeMistake(ctx context.Context, mistake course.Case, cost string) error {
 	steps, err := mistake.Lesson.Hints()
 	if err != nil {
 		return err
@@ -144,11 +146,11 @@ func (c companion) judgeMistake(ctx context.Context, mistake course.Case, cost s
 	if surprise != "" {
 		return fmt.Errorf("the tests did not catch this mistake as they should: %s", surprise)
 	}
-	c.printf("\n%s\n%s", text.Bold.Sprint("In production"), foldedProse(cost))
+	c.printf("\n%s\n%s", text.Bold.Sprint("In production"), prose.Paragraph(cost))
 	return nil
 }
 
-func (c companion) printPassed(steps []course.StepHints, number int) {
+func (c cli) printPassed(steps []course.StepHints, number int) {
 	title := ""
 	if number >= 1 && number <= len(steps) {
 		title = ": " + steps[number-1].Title

@@ -11,18 +11,19 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"temporallab/lab/internal/progress"
+	"temporallab/lab/internal/report"
 )
 
 func init() {
 	rerun := root.Flags().Bool("rerun", false, "run the tests again, even if nothing has changed")
-	root.RunE = withCompanion(func(ctx context.Context, c companion, _ []string) error {
+	root.RunE = withCLI(func(ctx context.Context, c cli, _ []string) error {
 		return c.showProgress(ctx, *rerun)
 	})
 }
 
 // showProgress fails only if a lesson cannot be judged. A failing step is news, not an error.
-func (c companion) showProgress(ctx context.Context, rerun bool) error {
-	rows := newTable(c.out)
+func (c cli) showProgress(ctx context.Context, rerun bool) error {
+	rows := report.NewTable(c.out)
 	var unfinished []progress.Standing
 	var problems []error
 	for _, lesson := range c.lessons {

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/spf13/cobra"
+
+	"temporallab/lab/internal/prose"
 )
 
 func init() {
@@ -14,11 +16,11 @@ func init() {
 stubs back. Go files that you added to its package are moved to the backup.
 It needs no git, and never overwrites an earlier backup.`,
 		Args: lessonFirst(0),
-		RunE: withCompanion(func(_ context.Context, c companion, args []string) error { return c.reset(args[0]) }),
+		RunE: withCLI(func(_ context.Context, c cli, args []string) error { return c.reset(args[0]) }),
 	})
 }
 
-func (c companion) reset(name string) error {
+func (c cli) reset(name string) error {
 	lesson, err := c.named(name)
 	if err != nil {
 		return err
@@ -35,7 +37,7 @@ func (c companion) reset(name string) error {
 		c.printf("restored  %s\n", file)
 	}
 	for _, file := range report.Removed {
-		c.printf("removed   %s\n", defused(file))
+		c.printf("removed   %s\n", prose.Escape(file))
 	}
 	c.printf("\nLesson %d is back at step 1. To undo that, copy your files back from\n%s\n", lesson.Number, report.Backup)
 	return nil

@@ -13,13 +13,6 @@ import (
 	"temporallab/lab/sim"
 )
 
-// runSmallerDefaults replace the reference job where that would be no use:
-// lesson 1 times single orders, and lesson 2 would take a quarter of an hour.
-var runSmallerDefaults = map[int]map[string]string{
-	1: {"accounts": "200", "latency": "0", "concurrency": "1"},
-	2: {"accounts": "20"},
-}
-
 func init() {
 	job := runJob{Options: trial.Options{Bank: sim.Config{Accounts: 1000, Latency: 900 * time.Millisecond}, Concurrency: 100}}
 	var code runCode
@@ -36,12 +29,12 @@ one at a time and without latency, with local activities and with regular ones.`
   go tool lab run 5 --solution --accounts 1000000 --latency 0 --kill-after 10s`,
 		Args: lessonFirst(0),
 	}
-	cmd.RunE = withCompanion(func(ctx context.Context, c companion, args []string) error {
+	cmd.RunE = withCLI(func(ctx context.Context, c cli, args []string) error {
 		lesson, err := c.named(args[0])
 		if err != nil {
 			return err
 		}
-		for name, value := range runSmallerDefaults[lesson.Number] {
+		for name, value := range lesson.RunFlags {
 			if !cmd.Flags().Changed(name) {
 				_ = cmd.Flags().Set(name, value) // these parse
 			}
@@ -55,7 +48,7 @@ one at a time and without latency, with local activities and with regular ones.`
 	root.AddCommand(cmd)
 }
 
-func (c companion) runLesson(ctx context.Context, lesson course.Lesson, code runCode, job *runJob) error {
+func (c cli) runLesson(ctx context.Context, lesson course.Lesson, code runCode, job *runJob) error {
 	if code.solution && code.mistake != "" {
 		return usageErrorf("give --solution or --mistake, not both")
 	}
@@ -77,7 +70,7 @@ func (c companion) runLesson(ctx context.Context, lesson course.Lesson, code run
 	}
 	defer target.Close()
 
-	fmt.Fprintf(os.Stderr, "Lesson %d, %v: %s\n", lesson.Number, code, job.describe(lesson.Number))
+	fmt.Fprintf(os.Stderr, "Lesson %d, %v: %s\n", lesson.Number, code, job.describe(lesson))
 	link := ""
 	job.Started = func(workflowID string) {
 		if link = target.Link(workflowID); link != "" {
@@ -97,7 +90,7 @@ func (c companion) runLesson(ctx context.Context, lesson course.Lesson, code run
 }
 
 // runConclude prints a report, and fails unless all was well.
-func (c companion) runConclude(report trial.Report, code runCode, job *runJob) error {
+func (c cli) runConclude(report trial.Report, code runCode, job *runJob) error {
 	if job.json {
 		if err := writeJSON(c.out, report); err != nil {
 			return err

@@ -62,26 +62,26 @@ func (j *runJob) settle(lessons ...course.Lesson) error {
 		j.Kills = append(j.Kills, trial.Kill{After: after})
 	}
 	for _, lesson := range lessons {
-		if err := j.Check(lesson.Number); err != nil {
+		if err := j.Check(lesson); err != nil {
 			return usageError{err}
 		}
 	}
 	return nil
 }
 
-// describe is the job in a line. Lesson 0 stands for all four batches.
-func (j *runJob) describe(lesson int) string {
+// describe is the job in a line. The zero Lesson stands for all the batches.
+func (j *runJob) describe(lesson course.Lesson) string {
 	about, concurrency := "about ", j.Concurrency
 	if j.exact || j.Bank.Latency == 0 {
 		about = ""
 	}
 	line := fmt.Sprintf("%s accounts of %s%v", comma(j.Bank.Accounts), about, j.Bank.Latency)
-	switch lesson {
-	case 0:
+	switch {
+	case lesson == course.Lesson{}:
 		return fmt.Sprintf("%s, up to %s at a time", line, comma(concurrency))
-	case 1:
+	case !lesson.IsBatch():
 		line = comma(j.Bank.Accounts) + " orders"
-	case 2:
+	case lesson.Sequential:
 		concurrency = 1
 	}
 	return fmt.Sprintf("%s, %s at a time", line, comma(concurrency))
@@ -102,7 +102,7 @@ func (j *runJob) connect(ctx context.Context, lessons ...course.Lesson) (*trial.
 	}
 	actions := 0
 	for _, lesson := range lessons {
-		actions += j.ForecastActions(lesson.Number)
+		actions += j.ForecastActions(lesson)
 	}
 	fmt.Fprintf(os.Stderr, "On the cluster at %s, in the namespace %s.\n", target.Address, target.Namespace)
 	fmt.Fprintf(os.Stderr, "This will take an estimated %s Actions. Ctrl-C ends its workflows.\n", comma(actions))
@@ -173,7 +173,7 @@ func (j *runJob) unbuilt(lesson course.Lesson, err error) (trial.Report, error) 
 	if !errors.As(err, new(trial.CompileError)) {
 		return trial.Report{}, err
 	}
-	report := trial.NewReport(lesson.Number, j.Options)
+	report := trial.NewReport(lesson, j.Options)
 	report.Problem = err.Error()
 	return report, nil
 }

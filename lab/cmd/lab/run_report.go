@@ -10,12 +10,14 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
+	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/trial"
 )
 
 // runPrintTable prints a name and then figures, flush right, on each row.
-func (c companion) runPrintTable(rows [][]string) {
-	t := newTable(c.out)
+func (c cli) runPrintTable(rows [][]string) {
+	t := report.NewTable(c.out)
 	var configs []table.ColumnConfig
 	for column := range rows[0][1:] {
 		configs = append(configs, table.ColumnConfig{Number: column + 2, Align: text.AlignRight})
@@ -32,7 +34,7 @@ func (c companion) runPrintTable(rows [][]string) {
 }
 
 // runPrintFigures prints a column for each batch.
-func (c companion) runPrintFigures(reports ...trial.Report) {
+func (c cli) runPrintFigures(reports ...trial.Report) {
 	row := func(name string, cell func(trial.Report) string) []string {
 		cells := []string{name}
 		for _, report := range reports {
@@ -47,7 +49,7 @@ func (c companion) runPrintFigures(reports ...trial.Report) {
 	c.runPrintTable(rows)
 }
 
-func (c companion) runPrintCheckouts(report trial.Report) {
+func (c cli) runPrintCheckouts(report trial.Report) {
 	local, regular := report.Local, report.Regular
 	count := func(name string, local, regular float64) []string {
 		return []string{name, humanize.Commaf(math.Round(local)), humanize.Commaf(math.Round(regular))}
@@ -67,7 +69,7 @@ func (c companion) runPrintCheckouts(report trial.Report) {
 	c.printf("\nOrders charged: %s. Declined: %s.\n", comma(report.Credited), comma(report.Failed))
 }
 
-func (c companion) runPrintKills(job *runJob, reports ...trial.Report) {
+func (c cli) runPrintKills(job *runJob, reports ...trial.Report) {
 	killed := false
 	for _, report := range reports {
 		for _, kill := range report.Kills {
@@ -81,7 +83,7 @@ func (c companion) runPrintKills(job *runJob, reports ...trial.Report) {
 		}
 	}
 	if killed {
-		c.printf("%s\n", foldedProse(runSkippedTimeouts))
+		c.printf("%s\n", prose.Paragraph(runSkippedTimeouts))
 	}
 }
 
@@ -90,13 +92,13 @@ const runAllWell = "Checked against the ledger: nothing lost, nothing paid twice
 const runSkippedTimeouts = `After a kill, lab starts another worker and fails the dead one's activities at once.
 	In production the server would first wait for their heartbeat or start-to-close timeout.`
 
-func (c companion) runPrintTrouble(prefix string, report trial.Report) {
+func (c cli) runPrintTrouble(prefix string, report trial.Report) {
 	if report.Problem != "" {
 		// What follows the first line is the compiler's, and keeps its shape.
 		sentence, rest, _ := strings.Cut(report.Problem, "\n")
-		c.printf("%s", foldedProse(prefix+sentence))
+		c.printf("%s", prose.Paragraph(prefix+sentence))
 		if rest != "" {
-			c.printf("%s\n", defused(rest))
+			c.printf("%s\n", prose.Escape(rest))
 		}
 		return
 	}
@@ -104,7 +106,7 @@ func (c companion) runPrintTrouble(prefix string, report trial.Report) {
 		c.printf("%s\n", text.FgRed.Sprint(prefix+"The workflow reported success, but the ledger disagrees."))
 	}
 	for _, fault := range report.Faults {
-		c.printf("%s", foldedProse(fault))
+		c.printf("%s", prose.Paragraph(fault))
 	}
 }
 

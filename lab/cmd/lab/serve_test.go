@@ -17,7 +17,6 @@ import (
 
 	"temporallab/lab/bank"
 	"temporallab/lab/internal/course"
-	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
 )
 
@@ -67,7 +66,8 @@ func TestServeGuideFitsEachLesson(t *testing.T) {
 		require.Equal(t, 2, strings.Count(out.String(), "--address 127.0.0.1:1"), "both commands must name the server")
 		solution, err := lesson.Solution()
 		require.NoError(t, err)
-		require.Contains(t, solution["worker.go"], "RegisterWorkflow("+trial.Workflow(lesson.Number)+")")
+		require.Contains(t, solution["worker.go"], "RegisterWorkflow("+lesson.Workflow+")")
+		require.Contains(t, solution["worker.go"], fmt.Sprintf("const TaskQueue = %q", lesson.TaskQueue))
 	}
 }
 

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/proc"
 	"temporallab/lab/internal/server"
 	"temporallab/lab/internal/workspace"
 )
@@ -42,7 +42,7 @@ func setupCourse(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	here := course.Module{Dir: dir, Env: os.Environ()}
+	here := proc.Go{Dir: dir}
 	tasks := []setupTask{
 		// go mod download would fetch more than is used, and rewrite go.work.sum.
 		// With -e, an error in the learner's files is passed over.
@@ -94,7 +94,7 @@ func setupLesson(ctx context.Context, lesson course.Lesson) error {
 		return err
 	}
 	defer remove()
-	if err := setupGo(ctx, m, "build", "./..."); err != nil {
+	if err := setupGo(ctx, m.Go, "build", "./..."); err != nil {
 		return err
 	}
 	// go test and workflowcheck each analyse every dependency once, and keep the
@@ -103,7 +103,7 @@ func setupLesson(ctx context.Context, lesson course.Lesson) error {
 	if err != nil {
 		return err
 	}
-	return setupGo(ctx, m, "test", "-count=1", "-run", step, ".")
+	return setupGo(ctx, m.Go, "test", "-count=1", "-run", step, ".")
 }
 
 func setupServer(ctx context.Context, out io.Writer) error {
@@ -123,8 +123,10 @@ func setupServer(ctx context.Context, out io.Writer) error {
 }
 
 // setupGo runs the go command. If that fails, the error is the end of what it said.
-func setupGo(ctx context.Context, m course.Module, args ...string) error {
-	output, err := m.Go(ctx, args...)
+func setupGo(ctx context.Context, m proc.Go, args ...string) error {
+	var said strings.Builder
+	err := m.Run(ctx, &said, &said, args...)
+	output := strings.TrimSpace(said.String())
 	if err == nil || output == "" {
 		return err
 	}

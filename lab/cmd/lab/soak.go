@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/prose"
 	"temporallab/lab/internal/trial"
 )
 
@@ -30,7 +31,7 @@ func init() {
 workers at random moments. No account may be lost or credited twice, and each
 result must equal the ledger. It stops at the first batch that falls short.`,
 		Example: "  go tool lab soak\n  go tool lab soak 4 --mistake resume-from-count",
-		RunE: withCompanion(func(ctx context.Context, c companion, args []string) error {
+		RunE: withCLI(func(ctx context.Context, c cli, args []string) error {
 			return c.soak(ctx, args, flags)
 		}),
 	}
@@ -62,7 +63,7 @@ type soakTally struct {
 	begun   int
 }
 
-func (c companion) soak(ctx context.Context, names []string, flags soakFlags) error {
+func (c cli) soak(ctx context.Context, names []string, flags soakFlags) error {
 	lessons, err := c.soakLessons(names, flags)
 	if err != nil {
 		return err
@@ -75,7 +76,7 @@ func (c companion) soak(ctx context.Context, names []string, flags soakFlags) er
 		}
 		defer program.Remove()
 		s.tallies = append(s.tallies, &soakTally{
-			Lesson: lesson.Number, title: trial.NewReport(lesson.Number, trial.Options{}).Title(),
+			Lesson: lesson.Number, title: trial.NewReport(lesson, trial.Options{}).Title(),
 			program: program, owed: soakShare(flags.kills, len(lessons), i),
 		})
 	}
@@ -100,14 +101,14 @@ func (c companion) soak(ctx context.Context, names []string, flags soakFlags) er
 	return c.soakPrint(s.tallies, flags.json)
 }
 
-func (c companion) soakLessons(names []string, flags soakFlags) ([]course.Lesson, error) {
+func (c cli) soakLessons(names []string, flags soakFlags) ([]course.Lesson, error) {
 	var lessons []course.Lesson
 	for _, name := range names {
 		lesson, err := c.named(name)
 		if err != nil {
 			return nil, err
 		}
-		if _, ok := soakBatches[lesson.Number]; !ok {
+		if !lesson.IsBatch() {
 			return nil, usageErrorf("lesson %d is not a batch: soak takes lessons 2 to 5", lesson.Number)
 		}
 		if !slices.Contains(lessons, lesson) {
@@ -170,7 +171,7 @@ func (s *soaker) next() (*soakTally, trial.Options) {
 	kills := min(tally.owed, soakKillsPerBatch)
 	tally.owed -= kills
 	tally.begun++
-	return tally, soakPlan(s.seed, tally.Lesson, tally.begun, kills)
+	return tally, soakPlan(s.seed, tally.program.Lesson, tally.begun, kills)
 }
 
 func (s *soaker) record(t *soakTally, planned int, report trial.Report) error {
@@ -196,7 +197,7 @@ func (s *soaker) record(t *soakTally, planned int, report trial.Report) error {
 
 func (t *soakTally) failed() bool { return t.BadBatches > 0 }
 
-func (c companion) soakPrint(tallies []*soakTally, asJSON bool) error {
+func (c cli) soakPrint(tallies []*soakTally, asJSON bool) error {
 	rows := [][]string{{"Lesson", "batches", "kills", "accounts", "lost", "credited twice", "repeated"}}
 	kills := 0
 	for _, t := range tallies {
@@ -215,7 +216,7 @@ func (c companion) soakPrint(tallies []*soakTally, asJSON bool) error {
 		c.printf("\n")
 		c.runPrintTable(rows)
 	}
-	c.printf("\n%s\n", foldedProse(runSkippedTimeouts))
+	c.printf("\n%s\n", prose.Paragraph(runSkippedTimeouts))
 	for _, t := range tallies {
 		if t.failed() {
 			c.runPrintTrouble(fmt.Sprintf("Lesson %d: ", t.Lesson), *t.FirstBad)

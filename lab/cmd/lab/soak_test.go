@@ -8,14 +8,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/trial"
 )
+
+func batchLessons(t *testing.T) []course.Lesson {
+	lessons, err := course.Lessons()
+	require.NoError(t, err)
+	return cli{lessons: lessons}.compareLessons()
+}
 
 // soakWith runs the schedule, with outcome in place of real batches.
 func soakWith(t *testing.T, kills int, outcome func(trial.Options) trial.Report) ([]*soakTally, error) {
 	s := &soaker{soakFlags: soakFlags{jobs: 3, seed: 1}}
-	for i := range 4 {
-		s.tallies = append(s.tallies, &soakTally{Lesson: 2 + i, owed: soakShare(kills, 4, i)})
+	for i, lesson := range batchLessons(t) {
+		s.tallies = append(s.tallies, &soakTally{Lesson: lesson.Number, program: &trial.Program{Lesson: lesson}, owed: soakShare(kills, 4, i)})
 	}
 	return s.tallies, s.run(t.Context(), func(_ context.Context, _ *trial.Program, o trial.Options) (trial.Report, error) {
 		assert.LessOrEqual(t, len(o.Kills), 2)
@@ -49,13 +56,13 @@ func TestSoakStopsAtALoss(t *testing.T) {
 	})
 	require.NoError(t, err)
 	var out strings.Builder
-	require.ErrorIs(t, companion{out: &out}.soakPrint(tallies, false), errReported)
+	require.ErrorIs(t, cli{out: &out}.soakPrint(tallies, false), errReported)
 	assert.Contains(t, out.String(), "acct-0000007")
 	assert.LessOrEqual(t, tallies[0].Batches, 3)
 }
 
 func TestSoakPlansFollowFromTheSeed(t *testing.T) {
-	for lesson := range soakBatches {
+	for _, lesson := range batchLessons(t) {
 		for n := range 50 {
 			plan := soakPlan(1, lesson, n, 2)
 			require.NoError(t, plan.Check(lesson))

@@ -9,27 +9,13 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"temporallab/lab/internal/server"
 )
 
-// columns is the width that all output fits.
-const columns = 80
-
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// newTable returns a plain table that Render writes to w.
-func newTable(w io.Writer) table.Writer {
-	t := table.NewWriter()
-	t.SetOutputMirror(w)
-	t.Style().Options = table.OptionsNoBordersAndSeparators
-	t.Style().Box.PaddingLeft, t.Style().Box.PaddingRight = "", "  "
-	t.SuppressTrailingSpaces()
-	return t
-}
 
 // newBar returns a progress bar on standard error, which shows only on a
 // terminal and is erased when finished. A total of -1 makes it a spinner.

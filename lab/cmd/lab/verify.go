@@ -15,6 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 )
 
 type verifyFlags struct {
@@ -129,7 +131,7 @@ func selectCases(names []string, only string) ([]*outcome, error) {
 }
 
 func reportOutcomes(out io.Writer, outcomes []*outcome, show bool) error {
-	summary := newTable(out)
+	summary := report.NewTable(out)
 	summary.AppendHeader(table.Row{"lesson", "kind", "name", "verdict", "seconds"})
 	surprises := 0
 	for _, o := range outcomes {
@@ -148,10 +150,10 @@ func reportOutcomes(out io.Writer, outcomes []*outcome, show bool) error {
 		summary.AppendRow(table.Row{o.Lesson.Number, o.Kind, o.Name, verdict, fmt.Sprintf("%.1f", elapsed.Seconds())})
 
 		if o.surprise != "" || show {
-			fmt.Fprintf(out, "== Lesson %d, %s %s: %s\n%s", o.Lesson.Number, o.Kind, o.Name, cmp.Or(o.surprise, verdict), defused(o.verdict.Broken))
+			fmt.Fprintf(out, "== Lesson %d, %s %s: %s\n%s", o.Lesson.Number, o.Kind, o.Name, cmp.Or(o.surprise, verdict), prose.Escape(o.verdict.Broken))
 			for _, step := range o.verdict.Steps {
 				if step.Status == course.Failed || (show && o.FailsAt == 0) {
-					fmt.Fprint(out, defused(step.Output))
+					fmt.Fprint(out, prose.Escape(step.Output))
 				}
 			}
 			fmt.Fprintln(out)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/prose"
 	"temporallab/lab/internal/server"
 )
 
@@ -29,11 +30,11 @@ Keys:
   r  run every step again, also the skipped ones
   q  quit`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: withCompanion(watchInTerminal),
+		RunE: withCLI(watchInTerminal),
 	})
 }
 
-func watchInTerminal(ctx context.Context, c companion, args []string) error {
+func watchInTerminal(ctx context.Context, c cli, args []string) error {
 	lesson, found, err := c.given(args)
 	if err != nil {
 		return err
@@ -56,7 +57,7 @@ func watchInTerminal(ctx context.Context, c companion, args []string) error {
 // watcher is the state of lab watch. Only the goroutine in watch touches it:
 // the others post functions for that one to call.
 type watcher struct {
-	companion
+	cli
 	screen watchScreen
 	posts  chan func()
 
@@ -73,10 +74,10 @@ type watchPlace struct {
 	step   int
 }
 
-func newWatcher(c companion, screen watchScreen) *watcher {
+func newWatcher(c cli, screen watchScreen) *watcher {
 	c.out = screen
 	return &watcher{
-		companion: c, screen: screen, posts: make(chan func()),
+		cli: c, screen: screen, posts: make(chan func()),
 		finished: map[course.Lesson]bool{}, skipped: map[course.Lesson][]int{}, opened: map[watchPlace]int{},
 	}
 }
@@ -159,7 +160,7 @@ func (w *watcher) prepareServer(ctx context.Context, find watchServerFinder) {
 		w.building = ""
 		if err != nil {
 			w.building = "no server: see lab setup"
-			w.printf("%s\n", foldedProse(defused(fmt.Sprint("Steps that need a server will fail: ", err))))
+			w.printf("%s\n", prose.Paragraph(prose.Escape(fmt.Sprint("Steps that need a server will fail: ", err))))
 		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/progress"
+	"temporallab/lab/internal/prose"
 )
 
 // watchRun is one run of a lesson's tests, and what the screen shows of it.
@@ -73,12 +74,12 @@ func (w *watcher) stepEnded(step course.StepResult) {
 		} else if w.run.passes {
 			w.printf("\n")
 		}
-		w.showFailure(step.Number, defused(step.Output))
+		w.showFailure(step.Number, prose.Escape(step.Output))
 	case step.Status == course.Passed && w.run.failure == "":
 		w.run.passes = true
 		w.printPassed(w.run.steps, step.Number)
 		if step.Number == w.run.step && step.Output != "" {
-			w.printf("%s", defused(step.Output)) // what the step that was just solved has measured
+			w.printf("%s", prose.Escape(step.Output)) // what the step that was just solved has measured
 		}
 	}
 }
@@ -95,7 +96,7 @@ func (w *watcher) runEnded(ctx context.Context, s progress.Standing, err error) 
 	w.run.testing = false
 	switch {
 	case err != nil:
-		w.printf("%s\n", foldedProse(defused(err.Error())))
+		w.printf("%s\n", prose.Paragraph(prose.Escape(err.Error())))
 	case s.Verdict.Broken != "":
 		w.showFailure(w.run.step, failureOf(s.Verdict))
 	case s.Done():
@@ -141,7 +142,7 @@ func (w *watcher) press(ctx context.Context, key byte) {
 	case key == 'd':
 		// The other files would give later steps away.
 		if err := w.diff(run.lesson, run.edit, stdoutColumns()); err != nil {
-			w.printf("%s", foldedProse(defused(err.Error())))
+			w.printf("%s", prose.Paragraph(prose.Escape(err.Error())))
 		}
 		w.printf("\n")
 	case key == 's' && atStep && run.failure != "":

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
+
+	"temporallab/lab/internal/prose"
 )
 
 // watchScreen is output that scrolls as usual, above one line of status. It
@@ -33,7 +35,7 @@ func (s watchScreen) clear() {
 	if s.terminal {
 		_, _ = io.WriteString(s.out, "\x1b[H\x1b[2J")
 	} else {
-		_, _ = fmt.Fprintln(s.out, strings.Repeat("-", columns))
+		_, _ = fmt.Fprintln(s.out, strings.Repeat("-", prose.Columns))
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 // watchSession is a running lab watch, with the test at its keyboard.
 type watchSession struct {
 	t     *testing.T
-	c     companion
+	c     cli
 	keys  chan byte
 	ended chan error
 
@@ -28,7 +28,7 @@ type watchSession struct {
 
 func startWatchSession(t *testing.T, code string, find watchServerFinder) *watchSession {
 	t.Parallel()
-	c, _ := toyCompanion(t)
+	c, _ := toyCLI(t)
 	s := &watchSession{t: t, c: c, keys: make(chan byte), ended: make(chan error, 1), wrote: make(chan struct{}, 1)}
 	s.save(1, code)
 	var running sync.WaitGroup

@@ -1,18 +1,13 @@
 package course
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"temporallab/lab/internal/proc"
 	"temporallab/lab/internal/workspace"
@@ -23,21 +18,12 @@ var given = []string{"step[0-9][0-9]_*_test.go", "lesson_test.go", "testdata/*.j
 
 // Module is a Go module that holds a lesson's tests and an answer.
 type Module struct {
-	Dir string
-	Env []string // for the go command
+	proc.Go
+	lesson Lesson
 }
 
 // InPlace returns the learner's own folder as a Module.
-func (l Lesson) InPlace() Module { return Module{Dir: l.Dir(), Env: os.Environ()} }
-
-// Go runs the go command in the module. If that fails, output is what it said.
-func (m Module) Go(ctx context.Context, args ...string) (output string, err error) {
-	var said bytes.Buffer
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.Dir, append(slices.Clip(m.Env), "PWD="+m.Dir), &said, &said
-	err = proc.Run(ctx, cmd)
-	return strings.TrimSpace(said.String()), err
-}
+func (l Lesson) InPlace() Module { return Module{proc.Go{Dir: l.Dir()}, l} }
 
 // Assemble puts the lesson's tests and an answer in a scratch module, which
 // holds nothing of the learner's. Call remove when done with it.
@@ -64,7 +50,7 @@ func (l Lesson) Assemble(answer Answer) (m Module, remove func(), err error) {
 		remove()
 		return Module{}, nil, fmt.Errorf("assemble %s: %w", l.Name, err)
 	}
-	m.Env = append(os.Environ(), "GOWORK="+filepath.Join(m.Dir, "go.work"))
+	m.Env, m.lesson = []string{"GOWORK=" + filepath.Join(m.Dir, "go.work")}, l
 	return m, remove, nil
 }
 

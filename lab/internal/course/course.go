@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"temporallab/lab/internal/manifest"
 	"temporallab/lab/internal/workspace"
 )
 
@@ -20,6 +21,11 @@ type Lesson struct {
 	Number int
 	Name   string // its folder, such as lesson04-goroutine-batch
 	Root   string // of the workspace
+
+	// Manifest is a pointer so that a Lesson can be compared, and be a map's key.
+	// If it could not be read it is empty, and the other lessons still work.
+	*manifest.Manifest
+	manifestErr error
 }
 
 // Lessons returns the lessons of the workspace around the current folder, in order.
@@ -28,13 +34,19 @@ func Lessons() ([]Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
+	return LessonsIn(root)
+}
+
+// LessonsIn returns the lessons of the workspace at root, in order.
+func LessonsIn(root string) ([]Lesson, error) {
 	names, err := glob(filepath.Join(root, "solutions"), "lesson[0-9][0-9]-*")
 	if err != nil {
 		return nil, err
 	}
 	lessons := make([]Lesson, len(names))
 	for i, name := range names {
-		lessons[i] = Lesson{Name: name, Root: root}
+		m, err := manifest.Read(filepath.Join(root, name))
+		lessons[i] = Lesson{Name: name, Root: root, Manifest: &m, manifestErr: err}
 		if _, err := fmt.Sscanf(name, "lesson%2d-", &lessons[i].Number); err != nil {
 			return nil, fmt.Errorf("number the lesson %s: %w", name, err)
 		}

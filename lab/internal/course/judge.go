@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"temporallab/lab/internal/proc"
 )
 
 // Status is how a step ended, in go test's words.
@@ -71,13 +69,10 @@ func (l Lesson) Judge(ctx context.Context, answer Answer, options TestOptions) (
 
 // Test runs the module's steps. A failing step is a verdict, not an error.
 func (m Module) Test(ctx context.Context, options TestOptions) (Verdict, error) {
-	cmd := exec.Command("go", slices.Concat([]string{"test", "-json", "-count=1", "-vet=off", "-ldflags=-s -w"}, options.Flags, []string{"."})...)
+	args := slices.Concat([]string{"test", "-json", "-count=1", "-vet=off", "-ldflags=-s -w"}, options.Flags, []string{"."})
 	report := &testReport{onStep: options.OnStep}
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr = m.Dir, report, &stderr
-	cmd.Env = slices.Concat(m.Env, []string{"LAB_ALL=", "PWD=" + m.Dir}, options.Env)
-
-	err := proc.Run(ctx, cmd)
+	err := m.With("LAB_ALL=").With(options.Env...).Run(ctx, report, &stderr, args...)
 	var exit *exec.ExitError
 	if err != nil && !errors.As(err, &exit) {
 		return Verdict{}, fmt.Errorf("run go test: %w", err)

@@ -9,6 +9,9 @@ import (
 	"unicode/utf8"
 )
 
+// Columns is the width that all output fits.
+const Columns = 80
+
 // Wrap breaks each line between words, so that it fits in width columns. A line
 // that starts with a space is code or a table, and stays as it is.
 func Wrap(text string, width int) string {
@@ -29,6 +32,9 @@ func Wrap(text string, width int) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Paragraph fits one paragraph to the screen, and ends its last line.
+func Paragraph(text string) string { return Wrap(OneLine(text), Columns-1) + "\n" }
 
 // OneLine undoes wrapping.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -11,13 +11,10 @@ import (
 )
 
 // The colours are Okabe and Ito's, which stay apart for colour-blind readers.
-var (
-	lessonColours  = map[int]string{2: "#d55e00", 3: "#e69f00", 4: "#0072b2", 5: "#009e73"}
-	outcomeColours = map[trial.Outcome]string{
-		trial.Credited: "#0072b2", trial.Failed: "#8c959f", trial.Repeated: "#e69f00",
-		trial.CreditedTwice: "#cc79a7", trial.Lost: "#d55e00",
-	}
-)
+var outcomeColours = map[trial.Outcome]string{
+	trial.Credited: "#0072b2", trial.Failed: "#8c959f", trial.Repeated: "#e69f00",
+	trial.CreditedTwice: "#cc79a7", trial.Lost: "#d55e00",
+}
 
 type bar struct {
 	X, Y, Width, Height float64
@@ -53,7 +50,7 @@ func newChart(reports []trial.Report) chart {
 			}
 		}
 		for i, report := range reports {
-			b := bar{Y: 12 + rowHeight*float64(i), Colour: lessonColours[report.Lesson], Name: report.Title(), Text: "did not finish"}
+			b := bar{Y: 12 + rowHeight*float64(i), Colour: report.Colour, Name: report.Title(), Text: "did not finish"}
 			if report.Problem == "" {
 				b.Width, b.Text = max(1, longestBar*figure.Value(report)/largest), figure.Text(report)
 			}

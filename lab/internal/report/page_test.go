@@ -14,7 +14,7 @@ import (
 func millionAccounts() Comparison {
 	c := Comparison{Job: "<b>job</b> & more", Command: `lab compare --html "<script>.html"`}
 	for lesson := 2; lesson <= 5; lesson++ {
-		report := trial.NewReport(lesson, trial.Options{})
+		report := trial.Report{Lesson: lesson}
 		report.Accounts, report.Seconds, report.Events = 1_000_000, 90, 12_345*lesson
 		for i := range trial.MaxSpans {
 			report.Timeline = append(report.Timeline, trial.Span{Account: 4000 * i, Start: 1, End: 2, Outcome: trial.Credited})

@@ -7,6 +7,7 @@ import (
 
 	"temporallab/lab/bank"
 	"temporallab/lab/history"
+	"temporallab/lab/internal/manifest"
 	"temporallab/lab/sim"
 )
 
@@ -40,12 +41,12 @@ func (b *batch) world(busy func()) sim.World {
 func (b *batch) settled() int { return b.bank.Settled() }
 
 func (b *batch) drive(ctx context.Context) (err error) {
-	pattern := patterns[b.program.Lesson.Number]
+	lesson := b.program.Lesson
 	input := batchInput{Period: b.period, Concurrency: b.Concurrency, ChunksPerRun: b.ChunksPerRun}
-	if pattern.takesList {
+	if lesson.Input == manifest.List {
 		input.Accounts = b.bank.All()
 	}
-	b.execution, b.result, err = await[batchInput, bank.Result](ctx, b.run, b.id, pattern.workflow, input)
+	b.execution, b.result, err = await[batchInput, bank.Result](ctx, b.run, b.id, lesson.Workflow, input)
 	return explainEnd(err)
 }
 

@@ -42,14 +42,13 @@ func Build(ctx context.Context, lesson course.Lesson, answer course.Answer) (*Pr
 	}
 	p := &Program{Lesson: lesson, dir: dir}
 
-	module.Env = append(module.Env, "GOTMPDIR="+dir) // so that an interrupted build leaves nothing
 	// Leaving out the debugger's tables halves the link. Stack traces keep their lines.
-	if output, err := module.Go(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", p.path(), "./cmd/worker"); err != nil {
+	if _, err := module.Output(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", p.path(), "./cmd/worker"); err != nil {
 		p.Remove()
-		if ctx.Err() == nil && blamesALine.MatchString(output) {
-			return nil, CompileError{output}
+		if ctx.Err() == nil && blamesALine.MatchString(err.Error()) {
+			return nil, CompileError{err.Error()}
 		}
-		return nil, fmt.Errorf("build lesson %d's worker: %w\n%s", lesson.Number, err, output)
+		return nil, fmt.Errorf("build lesson %d's worker: %w", lesson.Number, err)
 	}
 	return p, nil
 }

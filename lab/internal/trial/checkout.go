@@ -44,7 +44,7 @@ type orderRun struct {
 func newCheckout(r *run) *checkout {
 	return &checkout{
 		run:     r,
-		local:   &variant{"local", patterns[1].workflow, make([]orderRun, r.Bank.Accounts)},
+		local:   &variant{"local", r.program.Lesson.Workflow, make([]orderRun, r.Bank.Accounts)},
 		regular: &variant{"regular", "RegularCheckoutWorkflow", make([]orderRun, r.Bank.Accounts)},
 		calls:   map[string]int{},
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/manifest"
 	"temporallab/lab/sim"
 )
 
@@ -61,21 +63,20 @@ func MaxListedAccounts() int {
 }
 
 // Check refuses values that make no sense for a lesson.
-func (o Options) Check(lesson int) error {
-	_, known := patterns[lesson]
+func (o Options) Check(lesson course.Lesson) error {
 	accounts := o.Bank.Accounts
 	switch {
-	case !known:
-		return fmt.Errorf("lesson %d has nothing to run", lesson)
+	case lesson.Workflow == "":
+		return fmt.Errorf("%s/%s names no workflow to run: restore it from git or a fresh download", lesson.Name, manifest.File)
 	case accounts < 1:
 		return fmt.Errorf("the number of accounts must be at least 1, not %d", accounts)
-	case lesson == 1 && accounts > maxOrders:
+	case !lesson.IsBatch() && accounts > maxOrders:
 		return fmt.Errorf("lesson 1 runs at most %s orders, each a workflow. Batches begin in lesson 2", comma(maxOrders))
-	case patterns[lesson].takesList && accounts > MaxListedAccounts():
+	case lesson.Input == manifest.List && accounts > MaxListedAccounts():
 		return fmt.Errorf("lesson %d takes at most %s accounts, not %s.\n"+
 			"Its input lists them all, and Temporal refuses a payload over 2 MiB.\n"+
 			"Lesson 5 lifts the limit: it carries a cursor instead of the list",
-			lesson, comma(MaxListedAccounts()), comma(accounts))
+			lesson.Number, comma(MaxListedAccounts()), comma(accounts))
 	case accounts > sim.MaxAccounts:
 		return fmt.Errorf("the simulated bank holds at most %s accounts, not %s", comma(sim.MaxAccounts), comma(accounts))
 	case o.Bank.Latency < 0 || o.Bank.Latency > maxLatency:
@@ -98,26 +99,9 @@ func (o Options) Check(lesson int) error {
 	return nil
 }
 
-// pattern is what differs between the lessons.
-type pattern struct {
-	name, workflow string
-	takesList      bool
-}
-
-var patterns = map[int]pattern{
-	1: {"local activities", "QuickCheckoutWorkflow", false},
-	2: {"children", "InterestAccrualBatch", true},
-	3: {"activities", "InterestAccrualBatchParallelActivities", true},
-	4: {"goroutines", "InterestAccrualBatchGoroutines", true},
-	5: {"chunks", "InterestAccrualBatchChunked", false},
-}
-
-// Workflow is the type of the workflow that a lesson starts with.
-func Workflow(lesson int) string { return patterns[lesson].workflow }
-
 // ForecastActions is about how many Actions a lesson's solution will take, for a
 // warning beforehand. A Report has the count.
-func (o Options) ForecastActions(lesson int) int {
+func (o Options) ForecastActions(lesson course.Lesson) int {
 	const chunkSize, defaultConcurrency = 500, 100
 	accounts := o.Bank.Accounts
 	// A pool sends a heartbeat as it starts, and one a second until its slowest account is done.
@@ -125,19 +109,19 @@ func (o Options) ForecastActions(lesson int) int {
 		rounds := accounts/cmp.Or(o.Concurrency, defaultConcurrency) + 4
 		return 1 + int(float64(rounds)*o.Bank.Latency.Seconds())
 	}
-	switch lesson {
-	case 1:
+	switch lesson.Pattern {
+	case "local activities":
 		const local, regular = 3, 4
 		return (accounts + 1) * (local + regular) // one order warms up
-	case 2:
+	case "children":
 		actions := 1
 		for n := range accounts {
 			actions += 2 + sim.Operations(n)
 		}
 		return actions
-	case 3:
+	case "activities":
 		return 1 + accounts
-	case 4:
+	case "goroutines":
 		return 2 + heartbeats(accounts)
 	default:
 		chunks := accounts/chunkSize + 1

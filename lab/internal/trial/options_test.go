@@ -12,10 +12,13 @@ import (
 
 	"temporallab/lab/bank"
 	"temporallab/lab/host"
+	"temporallab/lab/internal/course"
 	"temporallab/lab/sim"
 )
 
 func TestNonsenseIsRefused(t *testing.T) {
+	lessons, err := course.Lessons()
+	require.NoError(t, err)
 	for says, change := range map[string]func(*Options){
 		"at least 1":       func(o *Options) { o.Bank.Accounts = -5 },
 		"Lesson 5 lifts":   func(o *Options) { o.Bank.Accounts = MaxListedAccounts() + 1 },
@@ -27,11 +30,11 @@ func TestNonsenseIsRefused(t *testing.T) {
 		"before the start": func(o *Options) { o.Kills = []Kill{{After: -1}} },
 	} {
 		options := Options{Bank: sim.Config{Accounts: 10}}
-		require.NoError(t, options.Check(4))
+		require.NoError(t, options.Check(lessons[3]))
 		change(&options)
-		assert.ErrorContains(t, options.Check(4), says)
+		assert.ErrorContains(t, options.Check(lessons[3]), says)
 	}
-	assert.NoError(t, Options{Bank: sim.Config{Accounts: 1_000_000}}.Check(5))
+	assert.NoError(t, Options{Bank: sim.Config{Accounts: 1_000_000}}.Check(lessons[4]))
 }
 
 func TestTheLongestListJustFitsAPayload(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"temporallab/lab/bank"
 	"temporallab/lab/history"
+	"temporallab/lab/internal/course"
 )
 
 // Report is what a run measured. In lesson 1 an account is an order, and the
@@ -14,6 +15,7 @@ import (
 type Report struct {
 	Lesson  int    `json:"lesson"`
 	Pattern string `json:"pattern"`
+	Colour  string `json:"-"`
 	Server  string `json:"server"`
 
 	OK      bool     `json:"ok"`                // no problem and no fault
@@ -63,9 +65,9 @@ type Checkout struct {
 }
 
 // NewReport returns the report of a run that has measured nothing.
-func NewReport(lesson int, options Options) Report {
+func NewReport(lesson course.Lesson, options Options) Report {
 	return Report{
-		Lesson: lesson, Pattern: patterns[lesson].name, Accounts: options.Bank.Accounts,
+		Lesson: lesson.Number, Pattern: lesson.Pattern, Colour: lesson.Colour, Accounts: options.Bank.Accounts,
 		Faults: []string{}, Kills: []LandedKill{},
 	}
 }

@@ -60,13 +60,13 @@ type run struct {
 // error means that the run could not be made, or that ctx ended. Either way it
 // leaves no process and no running workflow.
 func Run(ctx context.Context, target *Target, program *Program, options Options) (Report, error) {
-	lesson := program.Lesson.Number
+	lesson := program.Lesson
 	if err := options.Check(lesson); err != nil {
 		return Report{}, err
 	}
 	r := &run{Options: options, target: target, program: program, open: map[string]bool{}, underWay: make(chan struct{})}
 	r.id = "lab-" + strings.ToLower(rand.Text()[:8])
-	if lesson == 1 {
+	if !lesson.IsBatch() {
 		r.job = newCheckout(r)
 	} else {
 		r.job = newBatch(r)

@@ -90,7 +90,7 @@ func (r *run) killBusiestWorker(ctx context.Context) (settled int) {
 
 	// Asked after the death, so a kill that came too late is never counted.
 	// Between two of lesson 1's orders, no workflow is running and yet the job is.
-	landed := r.program.Lesson.Number == 1 && kill.Settled < r.Bank.Accounts
+	landed := !r.program.Lesson.IsBatch() && kill.Settled < r.Bank.Accounts
 	for _, id := range r.openWorkflows() {
 		landed = landed || r.target.isRunning(ctx, id)
 		go failover.SkipTimeouts(ctx, r.target.client, r.target.Namespace, id, victim.identity)

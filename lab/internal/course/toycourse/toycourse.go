@@ -73,6 +73,10 @@ import (
 func TestStep0%d_Toy(t *testing.T) { kit.Step(t, %[1]d, Answers[%[1]d-1]) }
 `
 
+const lessonJSON = `{"steps": {
+	"TestStep01_Toy": "step01_toy_test.go", "TestStep02_Toy": "step02_toy_test.go", "TestStep03_Toy": "step03_toy_test.go"
+}}`
+
 const mistake = `step = 2
 says = ["off by one"]
 cost = "A fortune."
@@ -93,8 +97,8 @@ func New(t *testing.T) []course.Lesson {
 	Write(t, root, "go.work", "go 1.26.0\n\nuse .\nuse ./lesson01-toy\nuse ./lesson02-toy\n")
 	Write(t, root, "lab/kit/kit.go", kit)
 
-	lessons := []course.Lesson{{Number: 1, Name: "lesson01-toy", Root: root}, {Number: 2, Name: "lesson02-toy", Root: root}}
-	for _, l := range lessons {
+	for _, l := range []course.Lesson{{Number: 1, Name: "lesson01-toy", Root: root}, {Number: 2, Name: "lesson02-toy", Root: root}} {
+		Write(t, l.Dir(), "lesson.json", lessonJSON)
 		var hints strings.Builder
 		for n := 1; n <= Steps; n++ {
 			Write(t, l.Dir(), fmt.Sprintf("step0%d_toy_test.go", n), fmt.Sprintf(stepTest, n))
@@ -113,6 +117,8 @@ func New(t *testing.T) []course.Lesson {
 		Write(t, l.SolutionDir(), "other.go", "package toy\n\n// A later step's answer.\n")
 		Write(t, l.SolutionDir(), "testdata/mistakes/slip.toml", mistake)
 	}
+	lessons, err := course.LessonsIn(root)
+	require.NoError(t, err)
 	return lessons
 }
 

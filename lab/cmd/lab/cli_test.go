@@ -12,14 +12,15 @@ import (
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/course/toycourse"
 	"temporallab/lab/internal/progress"
+	"temporallab/lab/internal/prose"
 )
 
 func init() { text.DisableColors() }
 
-// toyCompanion returns a companion, and a function that takes what it has said since the last call.
-func toyCompanion(t *testing.T) (companion, func() string) {
+// toyCLI returns a cli, and a function that takes what it has said since the last call.
+func toyCLI(t *testing.T) (cli, func() string) {
 	var out strings.Builder
-	c := companion{lessons: toycourse.New(t), cache: progress.Cache{Dir: t.TempDir()}, out: &out}
+	c := cli{lessons: toycourse.New(t), cache: progress.Cache{Dir: t.TempDir()}, out: &out}
 	return c, func() string {
 		defer out.Reset()
 		return out.String()
@@ -28,7 +29,7 @@ func toyCompanion(t *testing.T) (companion, func() string) {
 
 func TestProgressAndHintFindTheFirstUnfinishedStep(t *testing.T) {
 	t.Parallel()
-	c, said := toyCompanion(t)
+	c, said := toyCLI(t)
 	toycourse.Write(t, c.lessons[0].Dir(), "answer.go", toycourse.Solution)
 	require.NoError(t, c.showProgress(t.Context(), false))
 	require.Equal(t, `lesson01-toy  ###   3/3  done
@@ -59,20 +60,20 @@ Hint  go tool lab hint
 }
 
 func TestDefaultLessonIsTheOneYouAreIn(t *testing.T) {
-	c, said := toyCompanion(t)
+	c, said := toyCLI(t)
 	t.Chdir(c.lessons[1].Dir())
 	require.NoError(t, c.hint(t.Context(), nil, 0, 1))
 	require.Contains(t, said(), "hint 2.1.1")
 }
 
-func TestCompanionRefusesBadArguments(t *testing.T) {
-	c, said := toyCompanion(t)
+func TestCLIRefusesBadArguments(t *testing.T) {
+	c, said := toyCLI(t)
 	for says, err := range map[string]error{
 		`no lesson "9"`:            c.reset("9"),
 		"--level must be":          c.hint(t.Context(), nil, 0, 4),
 		"has no step 4":            c.hint(t.Context(), nil, 4, 1),
 		`no mistake "../slip"`:     c.showMistake(t.Context(), "1", "../slip", false),
-		"is not one of your files": c.diff(c.lessons[0], []string{"nope.go"}, columns),
+		"is not one of your files": c.diff(c.lessons[0], []string{"nope.go"}, prose.Columns),
 	} {
 		require.ErrorContains(t, err, says)
 		require.ErrorAs(t, err, new(usageError))
@@ -81,12 +82,12 @@ func TestCompanionRefusesBadArguments(t *testing.T) {
 }
 
 func TestDiffShowsAddedAndDeletedFilesAsText(t *testing.T) {
-	c, said := toyCompanion(t)
+	c, said := toyCLI(t)
 	lesson := c.lessons[0]
 	toycourse.Write(t, lesson.Dir(), "answer.go", strings.ReplaceAll(toycourse.Solution, "\n", "\r\n"))
 	toycourse.Write(t, lesson.Dir(), "added.go", "// \x1b[2J\n")
 	require.NoError(t, os.Remove(filepath.Join(lesson.Dir(), "other.go")))
-	require.NoError(t, c.diff(lesson, nil, columns))
+	require.NoError(t, c.diff(lesson, nil, prose.Columns))
 	diff := said()
 	require.Contains(t, diff, `-// \x1b[2J`)
 	require.Contains(t, diff, "+// A later step's answer.")
@@ -98,7 +99,7 @@ func TestDiffShowsAddedAndDeletedFilesAsText(t *testing.T) {
 
 func TestMistakeGivesItsAnswerLast(t *testing.T) {
 	t.Parallel()
-	c, said := toyCompanion(t)
+	c, said := toyCLI(t)
 	require.NoError(t, c.listMistakes("1", false))
 	list := said()
 	require.Contains(t, list, "slip")

@@ -5,25 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/progress"
+	"temporallab/lab/internal/prose"
 )
 
-// companion is what the learner's commands share.
-type companion struct {
+// cli is what the learner's commands share.
+type cli struct {
 	lessons []course.Lesson
 	cache   progress.Cache
 	out     io.Writer
 }
 
-// withCompanion makes a command's RunE.
-func withCompanion(run func(ctx context.Context, c companion, args []string) error) func(*cobra.Command, []string) error {
+// withCLI makes a command's RunE.
+func withCLI(run func(ctx context.Context, c cli, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		lessons, err := course.Lessons()
 		if err != nil {
@@ -32,14 +30,14 @@ func withCompanion(run func(ctx context.Context, c companion, args []string) err
 		if len(lessons) == 0 {
 			return errors.New("the solutions folder is missing or empty: restore it from git or a fresh download")
 		}
-		return run(cmd.Context(), companion{lessons: lessons, cache: progress.UserCache(), out: cmd.OutOrStdout()}, args)
+		return run(cmd.Context(), cli{lessons: lessons, cache: progress.UserCache(), out: cmd.OutOrStdout()}, args)
 	}
 }
 
-func (c companion) printf(format string, args ...any) { _, _ = fmt.Fprintf(c.out, format, args...) }
+func (c cli) printf(format string, args ...any) { _, _ = fmt.Fprintf(c.out, format, args...) }
 
 // named returns the lesson that an argument names.
-func (c companion) named(name string) (course.Lesson, error) {
+func (c cli) named(name string) (course.Lesson, error) {
 	lesson, err := course.Find(c.lessons, name)
 	if err != nil {
 		return lesson, usageError{err}
@@ -49,7 +47,7 @@ func (c companion) named(name string) (course.Lesson, error) {
 
 // given returns the lesson that the first argument names, or else the one that
 // holds the current folder, if any does.
-func (c companion) given(args []string) (lesson course.Lesson, found bool, err error) {
+func (c cli) given(args []string) (lesson course.Lesson, found bool, err error) {
 	if len(args) > 0 {
 		lesson, err = c.named(args[0])
 		return lesson, err == nil, err
@@ -59,7 +57,7 @@ func (c companion) given(args []string) (lesson course.Lesson, found bool, err e
 }
 
 // choose returns the given lesson, or else the first unfinished one, or else the last.
-func (c companion) choose(ctx context.Context, args []string) (course.Lesson, error) {
+func (c cli) choose(ctx context.Context, args []string) (course.Lesson, error) {
 	if lesson, found, err := c.given(args); found || err != nil {
 		return lesson, err
 	}
@@ -73,7 +71,7 @@ func (c companion) choose(ctx context.Context, args []string) (course.Lesson, er
 }
 
 // check is Cache.Check, with a progress bar if the tests have to run.
-func (c companion) check(ctx context.Context, lesson course.Lesson, options progress.Options) (progress.Standing, error) {
+func (c cli) check(ctx context.Context, lesson course.Lesson, options progress.Options) (progress.Standing, error) {
 	finish := func() error { return nil }
 	var add func(int) error
 	options.OnStart = func(steps int) {
@@ -89,24 +87,10 @@ func (c companion) check(ctx context.Context, lesson course.Lesson, options prog
 // failureOf returns what the compiler or the first failing step said.
 func failureOf(v course.Verdict) string {
 	if v.Broken != "" {
-		return defused(v.Broken) + "\n"
+		return prose.Escape(v.Broken) + "\n"
 	}
 	failure, _ := v.FirstFailure()
-	return defused(failure.Output)
-}
-
-// defused spells out the control characters in a learner's code or its output,
-// which a terminal would take as commands.
-func defused(said string) string {
-	var safe strings.Builder
-	for _, r := range strings.ReplaceAll(said, "\r\n", "\n") {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			safe.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
+	return prose.Escape(failure.Output)
 }
 
 // lessonFirst accepts a lesson and up to extra arguments more.

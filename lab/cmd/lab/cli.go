@@ -11,6 +11,7 @@ import (
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/progress"
 	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 )
 
 // cli is what the learner's commands share.
@@ -75,7 +76,7 @@ func (c cli) check(ctx context.Context, lesson course.Lesson, options progress.O
 	finish := func() error { return nil }
 	var add func(int) error
 	options.OnStart = func(steps int) {
-		bar := newBar(steps, fmt.Sprint("Testing lesson ", lesson.Number))
+		bar := report.NewBar(steps, fmt.Sprint("Testing lesson ", lesson.Number))
 		_ = bar.RenderBlank()
 		add, finish = bar.Add, bar.Finish
 	}

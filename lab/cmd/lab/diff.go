@@ -13,7 +13,6 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/prose"
@@ -50,18 +49,11 @@ are yours, and lines with + are the solution's.`,
 			if unified {
 				return c.diff(lesson, files, prose.Columns)
 			}
-			return c.diff(lesson, files, stdoutColumns())
+			return c.diff(lesson, files, report.Width())
 		}),
 	}
 	cmd.Flags().BoolVarP(&unified, "unified", "u", false, "one column, however wide the terminal is")
 	root.AddCommand(cmd)
-}
-
-func stdoutColumns() int {
-	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
-		return width
-	}
-	return prose.Columns
 }
 
 // diff compares the named files, or all if none is named.
@@ -115,7 +107,7 @@ type diffSide struct{ label, code string }
 func (c cli) printUnified(from, to diffSide) {
 	colors := map[byte]text.Colors{'-': {text.FgRed}, '+': {text.FgGreen}, '@': {text.FgCyan}}
 	diff := prose.Escape(udiff.Unified(from.label, to.label, from.code, to.code))
-	if isTerminal(os.Stdout) {
+	if report.IsTerminal(os.Stdout) {
 		diff = strings.ReplaceAll(diff, "\t", "  ") // a terminal's tabs are 8 wide, and the lines would wrap
 	}
 	for line := range strings.Lines(diff) {

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 )
 
 // The exit codes.
@@ -85,7 +86,7 @@ func main() {
 }
 
 func execute(ctx context.Context) int {
-	if !isTerminal(os.Stdout) {
+	if !report.IsTerminal(os.Stdout) {
 		text.DisableColors() // it sees to NO_COLOR and TERM=dumb itself
 	}
 	arrangeCommands()

@@ -39,7 +39,7 @@ against it and says what it would cost in production. Your files play no part.`,
 			if len(args) == 1 {
 				return c.listMistakes(args[0], costs)
 			}
-			return c.showMistake(ctx, args[0], args[1], isTerminal(os.Stdin) && isTerminal(os.Stdout))
+			return c.showMistake(ctx, args[0], args[1], report.IsTerminal(os.Stdin) && report.IsTerminal(os.Stdout))
 		}),
 	}
 	cmd.Flags().BoolVar(&costs, "costs", false, "list what each would cost, which gives the answers away")

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/server"
 	"temporallab/lab/internal/trial"
 )
@@ -111,7 +112,7 @@ func (j *runJob) connect(ctx context.Context, lessons ...course.Lesson) (*trial.
 
 // measure makes one run, with a progress bar.
 func (j *runJob) measure(ctx context.Context, target *trial.Target, program *trial.Program) (trial.Report, error) {
-	bar := newBar(j.Bank.Accounts, fmt.Sprint("Lesson ", program.Lesson.Number))
+	bar := report.NewBar(j.Bank.Accounts, fmt.Sprint("Lesson ", program.Lesson.Number))
 	_ = bar.RenderBlank()
 	options := j.Options
 	options.Progress = func(settled int) { _ = bar.Set(settled) }
@@ -163,7 +164,7 @@ func (c runCode) build(ctx context.Context, lesson course.Lesson) (*trial.Progra
 	if err != nil {
 		return nil, err
 	}
-	bar := newBar(-1, fmt.Sprintf("Building lesson %d's worker", lesson.Number))
+	bar := report.NewBar(-1, fmt.Sprintf("Building lesson %d's worker", lesson.Number))
 	defer func() { _ = bar.Finish() }()
 	return trial.Build(ctx, lesson, answer)
 }

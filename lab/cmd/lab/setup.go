@@ -12,6 +12,7 @@ import (
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/proc"
+	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/server"
 	"temporallab/lab/internal/workspace"
 )
@@ -71,7 +72,7 @@ func setupCourse(ctx context.Context, out io.Writer) error {
 // run shows a spinner while the task runs, and then leaves a line with its time.
 func (t setupTask) run(out io.Writer, number string) error {
 	started := time.Now()
-	spinner := newBar(-1, number+t.title)
+	spinner := report.NewBar(-1, number+t.title)
 	_ = spinner.Add(0) // it turns by itself from here on
 	err := t.do()
 	_ = spinner.Finish()

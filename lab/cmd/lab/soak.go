@@ -12,6 +12,7 @@ import (
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/trial"
 )
 
@@ -87,7 +88,7 @@ func (c cli) soak(ctx context.Context, names []string, flags soakFlags) error {
 	defer target.Close()
 
 	fmt.Fprintf(os.Stderr, "%s kills at random moments, from seed %d\n", comma(flags.kills), flags.seed)
-	bar := newBar(flags.kills, "Kills")
+	bar := report.NewBar(flags.kills, "Kills")
 	_ = bar.RenderBlank()
 	err = s.run(ctx, func(ctx context.Context, program *trial.Program, options trial.Options) (trial.Report, error) {
 		report, err := trial.Run(ctx, target, program, options)

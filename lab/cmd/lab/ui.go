@@ -6,30 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
+	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/server"
 )
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// newBar returns a progress bar on standard error, which shows only on a
-// terminal and is erased when finished. A total of -1 makes it a spinner.
-func newBar(total int, description string) *progressbar.ProgressBar {
-	return progressbar.NewOptions(total,
-		progressbar.OptionSetWriter(os.Stderr),
-		progressbar.OptionSetVisibility(isTerminal(os.Stderr)),
-		progressbar.OptionSetDescription(description),
-		progressbar.OptionSetWidth(20),
-		progressbar.OptionShowCount(),
-		progressbar.OptionThrottle(50*time.Millisecond),
-		progressbar.OptionClearOnFinish(),
-	)
-}
 
 // findServer is server.Find, with the built-in server's first build shown.
 func findServer(ctx context.Context) (server.Program, error) {
@@ -42,7 +25,7 @@ func findServer(ctx context.Context) (server.Program, error) {
 		}
 		if p.Total > 0 {
 			if bar == nil {
-				bar = newBar(p.Total, "packages")
+				bar = report.NewBar(p.Total, "packages")
 			}
 			_ = bar.Set(p.Done)
 		}

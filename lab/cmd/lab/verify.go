@@ -73,14 +73,14 @@ func verify(ctx context.Context, out io.Writer, names []string, flags verifyFlag
 	defer func() { _ = os.RemoveAll(scratch) }()
 	options := course.TestOptions{Env: []string{"TMPDIR=" + scratch, "TMP=" + scratch, "TEMPORAL_DEBUG="}}
 
-	bar := newBar(len(outcomes), "answers")
+	bar := report.NewBar(len(outcomes), "answers")
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(flags.jobs)
 	for _, o := range outcomes {
 		o.Race = o.Race || flags.race
 		group.Go(func() (err error) {
 			o.verdict, o.surprise, err = o.Run(ctx, flags.count, options)
-			if !isTerminal(os.Stderr) && err == nil {
+			if !report.IsTerminal(os.Stderr) && err == nil {
 				fmt.Fprintf(os.Stderr, "judged lesson %d %s/%s\n", o.Lesson.Number, o.Kind, o.Name)
 			}
 			_ = bar.Add(1)

@@ -11,6 +11,7 @@ import (
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/server"
 )
 
@@ -42,8 +43,8 @@ func watchInTerminal(ctx context.Context, c cli, args []string) error {
 	if !found {
 		lesson = c.lessons[0] // it moves on by itself to the first unfinished one
 	}
-	screen := watchScreen{out: c.out, terminal: isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"}
-	if screen.terminal && isTerminal(os.Stdin) {
+	screen := watchScreen{out: c.out, terminal: report.IsTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"}
+	if screen.terminal && report.IsTerminal(os.Stdin) {
 		before, err := term.MakeRaw(int(os.Stdin.Fd()))
 		if err != nil {
 			return fmt.Errorf("read keys from the terminal: %w", err)

@@ -12,6 +12,7 @@ import (
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/progress"
 	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 )
 
 // watchRun is one run of a lesson's tests, and what the screen shows of it.
@@ -141,7 +142,7 @@ func (w *watcher) press(ctx context.Context, key byte) {
 		w.printf("No step has named a file yet.\n\n")
 	case key == 'd':
 		// The other files would give later steps away.
-		if err := w.diff(run.lesson, run.edit, stdoutColumns()); err != nil {
+		if err := w.diff(run.lesson, run.edit, report.Width()); err != nil {
 			w.printf("%s", prose.Paragraph(prose.Escape(err.Error())))
 		}
 		w.printf("\n")

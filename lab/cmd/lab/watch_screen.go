@@ -10,6 +10,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"temporallab/lab/internal/prose"
+	"temporallab/lab/internal/report"
 )
 
 // watchScreen is output that scrolls as usual, above one line of status. It
@@ -42,7 +43,7 @@ func (s watchScreen) clear() {
 // status is cut to fit, because a line that wrapped could not be erased.
 func (s watchScreen) status(line string) {
 	if s.terminal {
-		_, _ = io.WriteString(s.out, watchEraseLine+text.ReverseVideo.Sprint(text.Trim(line, stdoutColumns()-1)))
+		_, _ = io.WriteString(s.out, watchEraseLine+text.ReverseVideo.Sprint(text.Trim(line, report.Width()-1)))
 	}
 }
 

@@ -16,7 +16,8 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/history"
-	"temporallab/lab/internal/server/servertest"
+	_ "temporallab/lab/internal/server" // the built-in server
+	"temporallab/lab/workflowtest"
 )
 
 const queue = "history"
@@ -46,7 +47,7 @@ func family(ctx workflow.Context, role string) error {
 }
 
 func TestRealHistories(t *testing.T) {
-	c := servertest.Client(t)
+	c := workflowtest.NewServer(t).Client
 	began, release := make(chan struct{}), make(chan struct{})
 	begin := sync.OnceFunc(func() { close(began) })
 	w := worker.New(c, queue, worker.Options{DeadlockDetectionTimeout: time.Minute})

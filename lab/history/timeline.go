@@ -68,18 +68,27 @@ func localActivityName(event *historypb.HistoryEvent) string {
 	return cmp.Or(data.Go, data.Core, java)
 }
 
+// Name is the type of the workflow or activity that an event starts, or the name
+// of its marker or signal. For any other event it is empty.
+func Name(e *historypb.HistoryEvent) string {
+	return cmp.Or(
+		e.GetWorkflowExecutionStartedEventAttributes().GetWorkflowType().GetName(),
+		e.GetActivityTaskScheduledEventAttributes().GetActivityType().GetName(),
+		e.GetStartChildWorkflowExecutionInitiatedEventAttributes().GetWorkflowType().GetName(),
+		localActivityName(e),
+		e.GetMarkerRecordedEventAttributes().GetMarkerName(),
+		e.GetWorkflowExecutionSignaledEventAttributes().GetSignalName(),
+	)
+}
+
 // detail relies on protobuf's getters, which return zero for another event's attributes.
 func detail(e *historypb.HistoryEvent) string {
 	if attempt := e.GetActivityTaskStartedEventAttributes().GetAttempt(); attempt > 1 {
 		return fmt.Sprint("attempt ", attempt)
 	}
 	name := cmp.Or(
-		e.GetWorkflowExecutionStartedEventAttributes().GetWorkflowType().GetName(),
-		e.GetActivityTaskScheduledEventAttributes().GetActivityType().GetName(),
 		e.GetStartChildWorkflowExecutionInitiatedEventAttributes().GetWorkflowId(),
-		localActivityName(e),
-		e.GetMarkerRecordedEventAttributes().GetMarkerName(),
-		e.GetWorkflowExecutionSignaledEventAttributes().GetSignalName(),
+		Name(e),
 		e.GetActivityTaskFailedEventAttributes().GetFailure().GetMessage(),
 		e.GetActivityTaskTimedOutEventAttributes().GetFailure().GetMessage(),
 		e.GetWorkflowTaskFailedEventAttributes().GetFailure().GetMessage(),

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"temporallab/lab/internal/explain"
-	"temporallab/lab/internal/proc"
+	"temporallab/lab/internal/harness"
 )
 
 // Nothing inside a Go process can catch a panic on somebody else's goroutine:
@@ -53,16 +53,13 @@ func startCrashMonitor() {
 	toMonitor = w
 }
 
-// selfAs runs the test binary again, which costs no second link.
+// selfAs runs the test binary again, in a role that Main knows.
 func selfAs(role string) (*exec.Cmd, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, fmt.Errorf("find the test binary: %w", err)
+	cmd, err := harness.TestBinary()
+	if err == nil {
+		cmd.Env = append(cmd.Env, roleVariable+"="+role)
 	}
-	cmd := exec.Command(self)
-	// Under -race a process lingers for a second at exit, unless told not to.
-	cmd.Env = append(proc.Environ(), roleVariable+"="+role, "GORACE=atexit_sleep_ms=0")
-	return cmd, nil
+	return cmd, err
 }
 
 func announce(h heading) {

@@ -14,6 +14,7 @@
 package labtest
 
 import (
+	"fmt"
 	"log/slog"
 	"os"
 	"runtime/debug"
@@ -50,7 +51,10 @@ func Main(m *testing.M, l Lesson) {
 	case "monitor":
 		monitorCrashes(os.Stdin, os.Stdout, os.Stderr)
 	case "worker":
-		runWorkerProcess()
+		if err := runWorkerProcess(); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
 	default:
 		startCrashMonitor()
 		m.Run()

@@ -1,32 +1,31 @@
 package labtest
 
 import (
+	"cmp"
+	"errors"
 	"os"
 
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/worker"
-	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/history"
 	"temporallab/lab/internal/explain"
 	"temporallab/lab/sim"
+	"temporallab/lab/workflowtest"
 )
 
 // TryReplay runs the learner's workflow code against a history with the SDK's
 // replayer, as a worker does when it picks up a workflow that it has not cached.
 func (s *Step) TryReplay(run history.Run) error {
 	defer s.waitFor("a replay")()
-	// A probe of its own, so that a replay adds nothing to Commands.
-	replayer, err := worker.NewWorkflowReplayerWithOptions(worker.WorkflowReplayerOptions{
-		Interceptors:             []interceptor.WorkerInterceptor{newProbe(s.handle)},
-		DisableDeadlockDetection: true, // the step's own patience covers it
-	})
-	s.Must(err)
-	lesson.Register(registry{WorkflowRegistry: replayer, ActivityRegistry: s.suite().NewTestActivityEnvironment()}, sim.World{})
-	return replayer.ReplayWorkflowHistoryWithOptions(logger(), run.History, worker.ReplayWorkflowHistoryOptions{
-		OriginalExecution: workflow.Execution{ID: run.WorkflowID, RunID: run.RunID},
-	})
+	err := workflowtest.Replay(workflowtest.Worker{
+		// A probe of its own, so that a replay adds nothing to Commands.
+		Options:  worker.Options{Interceptors: []interceptor.WorkerInterceptor{newProbe(s.handle)}},
+		Register: func(r worker.Registry) { lesson.Register(r, sim.World{}) },
+		Client:   client.Options{Logger: logger()},
+	}, run)
+	return cmp.Or(errors.Unwrap(err), err) // the SDK's own, since a step says which history it was
 }
 
 // CheckReplay ends the step unless every one of the histories replays.

@@ -10,6 +10,7 @@ import (
 	"go.temporal.io/sdk/client"
 
 	"temporallab/lab/history"
+	"temporallab/lab/internal/harness"
 )
 
 // Run is a workflow that a step started on the server.
@@ -34,8 +35,7 @@ func (srv *Server) StartWith(options client.StartWorkflowOptions, workflow any, 
 	switch {
 	case options.WorkflowTaskTimeout != 0:
 	case srv.spawned:
-		// Only this timeout frees a workflow task that a dead worker holds.
-		options.WorkflowTaskTimeout = time.Second
+		options.WorkflowTaskTimeout = harness.KillTaskTimeout
 	case debugging:
 		options.WorkflowTaskTimeout = 2 * time.Minute // the most that the server allows
 	}

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/stepreport"
 	"temporallab/lab/sim"
 )
@@ -51,15 +52,14 @@ func OnServer(t *testing.T, title, edit string, body func(*Step, *Server)) {
 	})
 }
 
-func connect(t *testing.T, s *Step) (_ *Server, err error) {
-	if shared == nil {
-		if shared, err = startServer(t); err != nil {
-			return nil, err
-		}
+func connect(t *testing.T, s *Step) (*Server, error) {
+	address, err := s.useServer(t)
+	if err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s.cleanup(cancel)
-	srv := &Server{Context: ctx, step: s, address: shared.Address, namespace: "step-" + rand.Text(), metrics: &counters{sums: map[string]int{}}}
+	srv := &Server{Context: ctx, step: s, address: address, namespace: "step-" + rand.Text(), metrics: &counters{sums: map[string]int{}}}
 	srv.Client, err = client.DialContext(ctx, client.Options{
 		HostPort: srv.address, Namespace: srv.namespace, Logger: logger(), MetricsHandler: srv.metrics,
 	})
@@ -79,17 +79,11 @@ func connect(t *testing.T, s *Step) (_ *Server, err error) {
 	return srv, nil
 }
 
-// workerOptions are the learner's, with the waits shortened that a test cannot
-// sit out. Limits and timeouts stay as the learner set them.
+// workerOptions are the learner's, watched by a probe.
 func workerOptions(p *probe) worker.Options {
 	options := lesson.WorkerOptions()
 	options.Interceptors = append([]interceptor.WorkerInterceptor{p}, options.Interceptors...)
-	options.WorkflowPanicPolicy = worker.FailWorkflow // by default it would hang
-	options.MaxHeartbeatThrottleInterval = 20 * time.Millisecond
-	if !debugging {
-		options.DeadlockDetectionTimeout = patience - 2*time.Second // a busy laptop can exceed the default 1 s
-	}
-	return options
+	return harness.TuneForTests(options)
 }
 
 // StartWorker starts the learner's worker in this process, until the step

@@ -1,67 +1,52 @@
 package labtest
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"os"
-	"runtime"
 	"testing"
-	"time"
 
-	"temporallab/lab/internal/server"
+	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/harness"
+	_ "temporallab/lab/internal/server" // so that the harness obeys LAB_SERVER, and can build a server
 )
 
 // shared is the server that all steps use, started by the first that needs it.
-var shared *server.Server
+var shared *harness.Server
 
 func stopServer() {
 	if shared != nil {
 		shared.Stop()
+		shared = nil
 	}
 }
 
-func startServer(t *testing.T) (*server.Server, error) {
-	ctx := context.Background()
-	if deadline, ok := t.Deadline(); ok {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Until(deadline)*9/10,
-			errors.New("it would outlast go test's timeout"))
+// useServer returns the shared server. If that dies or freezes during the step,
+// the step says so, in place of the hang or the error that the learner's code met.
+func (s *Step) useServer(t *testing.T) (address string, err error) {
+	if shared == nil {
+		ctx, cancel := harness.TestContext(t.Deadline())
 		defer cancel()
-	}
-	show, erase := terminalProgress()
-	program, err := server.Find(ctx, show)
-	erase()
-	if err != nil {
-		return nil, err
-	}
-	return program.Start(ctx, server.Options{StockPacing: os.Getenv("LAB_STOCK_PACING") != ""})
-}
-
-// terminalProgress writes to the terminal itself, because go test holds back
-// a test's output until it ends. Without a terminal it shows nothing.
-func terminalProgress() (show func(server.Progress), erase func()) {
-	name := "/dev/tty"
-	if runtime.GOOS == "windows" {
-		name = "CONOUT$"
-	}
-	terminal, err := os.OpenFile(name, os.O_WRONLY, 0)
-	if err != nil {
-		return func(server.Progress) {}, func() {}
-	}
-	shown := false
-	line := func(text string) { _, _ = fmt.Fprintf(terminal, "\r%-79s\r", text) }
-	show = func(p server.Progress) {
-		shown = true
-		if p.Total > 0 {
-			p.Stage = fmt.Sprintf("%d of %d packages", p.Done, p.Total)
+		if shared, err = harness.StartForTests(ctx, harness.ServerOptions{StockPacing: os.Getenv("LAB_STOCK_PACING") != ""}); err != nil {
+			return "", err
 		}
-		line("Building the Temporal server, once: " + p.Stage)
 	}
-	return show, func() {
-		if shown {
-			line("")
+	server, over := shared, make(chan struct{})
+	go func() {
+		select {
+		case <-server.Done():
+			s.fail("The server has stopped.")
+		case <-over:
 		}
-		_ = terminal.Close()
-	}
+	}()
+	s.cleanup(func() {
+		close(over)
+		if !s.failed {
+			return
+		}
+		if err := server.Check(); err != nil {
+			s.blameMachine("The step could not finish, and "+explain.NotToBlame+" for this:\n\n%v\n\n"+
+				"Run the test again. If it happens again, check that the machine has not run out of memory.", err)
+			stopServer()
+		}
+	})
+	return server.Address, nil
 }

@@ -1,6 +1,7 @@
 package labtest
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/stall"
 	"temporallab/lab/internal/stepreport"
 	"temporallab/lab/sim"
 )
@@ -38,6 +40,7 @@ type Step struct {
 
 	mu         sync.Mutex
 	over       bool
+	failed     bool // for the cleanups to read
 	log        string
 	banks      []*sim.Bank
 	cleanups   []func()
@@ -76,7 +79,7 @@ func runStep(t *testing.T, kind stepreport.Kind, title, edit string, body func(*
 	}
 
 	s.mu.Lock()
-	s.over = true
+	s.over, s.failed = true, failure != ""
 	log, evidence, cleanups := s.log, s.evidence, s.cleanups
 	s.mu.Unlock()
 	if failure != "" && evidence != nil && s.machineFault.Load() == nil && !s.historyHidden.Load() {
@@ -99,30 +102,24 @@ func runStep(t *testing.T, kind stepreport.Kind, title, edit string, body func(*
 
 // await returns the step's failure, or "" if it passed.
 func (s *Step) await(done <-chan struct{}) string {
-	// Counting ticks, rather than reading the clock, forgives a laptop's sleep.
-	const tick = 100 * time.Millisecond
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	var quiet time.Duration
-	var seen int64
-	for {
-		select {
-		case failure := <-s.failure:
-			return failure
-		case <-done:
-			s.fail("")
-			return <-s.failure
-		case <-ticker.C:
-			quiet += tick
-			if now := s.progress(); now != seen || s.waitingForKit.Load() || debugging {
-				seen, quiet = now, 0
-			}
-			if quiet >= patience {
-				s.mu.Lock()
-				defer s.mu.Unlock()
-				return explainStall(s.waitingFor)
-			}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	stalled := stall.Watch(ctx, func() int64 {
+		if s.waitingForKit.Load() || debugging {
+			s.ticks.Add(1)
 		}
+		return s.progress()
+	}, func() time.Duration { return patience })
+	select {
+	case failure := <-s.failure:
+		return failure
+	case <-done:
+		s.fail("")
+		return <-s.failure
+	case <-stalled:
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return explainStall(s.waitingFor)
 	}
 }
 

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -10,6 +11,23 @@ var crashLine = regexp.MustCompile(`(?m)^(?:panic: |fatal error: |runtime: gorou
 
 // StartsCrash reports whether a line of output is the first of a crash's dump.
 func StartsCrash(line string) bool { return crashLine.MatchString(line) }
+
+// Panic explains a panic that was recovered. It returns "" unless the stack
+// shows that the learner's code caused it.
+func Panic(value, stack string) string {
+	if place := Place(stack); place != "" {
+		return Error("Your code panicked at "+place, value)
+	}
+	return ""
+}
+
+// Exit explains a worker process that ended by itself, from what it printed.
+func Exit(status, output string) string {
+	output = strings.TrimSpace(output)
+	lastLine := output[strings.LastIndex(output, "\n")+1:]
+	return cmp.Or(Crash(output),
+		Error("The worker process ended by itself ("+status+"). It said", cmp.Or(crashLine.FindString(output), lastLine)))
+}
 
 // Crash explains the dump of a Go process that crashed. It returns ""
 // unless the dump shows a crash that the learner's code caused.

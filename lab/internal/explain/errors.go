@@ -3,8 +3,11 @@
 package explain
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"temporallab/lab/history"
@@ -82,6 +85,19 @@ func Meaning(text string) string {
 		}
 	}
 	return ""
+}
+
+// Error says what an error means or, failing that, quotes it after the words given.
+func Error(introduction, text string) string {
+	return cmp.Or(Meaning(text), introduction+":\n\n"+Plainly(text))
+}
+
+// IsDeadlock reports whether an error is from the SDK's deadlock detector.
+func IsDeadlock(text string) bool { return strings.Contains(text, "TMPRL1101") }
+
+// Stall opens the failure of code that has made no progress.
+func Stall(still time.Duration) string {
+	return fmt.Sprintf("Nothing has moved for %v, so your code hangs or loops for ever.", still.Round(time.Second))
 }
 
 // Clip shortens text to at most this many runes.

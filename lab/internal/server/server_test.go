@@ -2,31 +2,15 @@ package server
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"temporallab/lab/internal/workspace"
 )
-
-// TestMain lets the test binary play a server that exits at once. It first
-// adds its arguments and TEMPORAL_ADDRESS to a file, as a line.
-func TestMain(m *testing.M) {
-	path := os.Getenv("SERVER_TEST_LOG")
-	if path == "" {
-		m.Run()
-		return
-	}
-	earlier, _ := os.ReadFile(path) // there is none on the first start
-	err := os.WriteFile(path, fmt.Appendln(earlier, os.Args[1:], os.Getenv("TEMPORAL_ADDRESS")), 0o644)
-	fmt.Fprintf(os.Stderr, "the database is missing\nand more: %v\n", err)
-	os.Exit(1)
-}
 
 func placeProgram(t *testing.T, path string) string {
 	if runtime.GOOS == "windows" && filepath.Ext(path) == "" {
@@ -87,27 +71,3 @@ func TestAChangedSourceGetsANewBuild(t *testing.T) {
 	require.NotEqual(t, first, pathAfterWriting("go.mod", "module other"))
 }
 
-func TestAServerThatExitsIsQuoted(t *testing.T) {
-	log := filepath.Join(t.TempDir(), "starts")
-	t.Setenv("SERVER_TEST_LOG", log)
-	t.Setenv("TEMPORAL_ADDRESS", "somebody's-cluster")
-
-	_, err := Program{Path: os.Args[0], Origin: "a stand-in"}.Start(t.Context(), Options{})
-	require.ErrorContains(t, err, `(a stand-in) did not start: it exited. It said: "the database is missing"`)
-
-	starts, err := os.ReadFile(log)
-	require.NoError(t, err)
-	require.Equal(t, 3, strings.Count(string(starts), "server start-dev --ip 127.0.0.1"), "it may have lost its port, so it is tried again")
-	require.NotContains(t, string(starts), "somebody's-cluster")
-}
-
-func TestATakenPortIsNamed(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer func() { _ = listener.Close() }()
-	port := listener.Addr().(*net.TCPAddr).Port
-	for _, options := range []Options{{Port: port}, {UI: true, UIPort: port}} {
-		_, err := Program{Path: "never-started"}.Start(t.Context(), options)
-		require.ErrorContains(t, err, fmt.Sprintf("port %d is in use", port))
-	}
-}

@@ -1,8 +1,9 @@
-package failover
+package harness_test
 
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -15,7 +16,9 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"temporallab/lab/internal/server/servertest"
+	"temporallab/lab/internal/harness"
+	_ "temporallab/lab/internal/server" // the built-in server
+	"temporallab/lab/workflowtest"
 )
 
 const (
@@ -39,7 +42,7 @@ func job(ctx workflow.Context, queue string, depth int, heartbeatTimeout time.Du
 
 // The test is the activity's worker, so that it can fall silent as a dead one does.
 func TestSkipTimeoutsActsAsAHeartbeatTimeoutDoes(t *testing.T) {
-	c := servertest.Client(t)
+	c := workflowtest.NewServer(t).Client
 	w := worker.New(c, "jobs", worker.Options{LocalActivityWorkerOnly: true})
 	w.RegisterWorkflow(job)
 	require.NoError(t, w.Start())
@@ -76,8 +79,11 @@ func TestSkipTimeoutsActsAsAHeartbeatTimeoutDoes(t *testing.T) {
 				Namespace: namespace, TaskToken: take(dead).GetTaskToken(), Details: details, Identity: dead,
 			})
 			require.NoError(t, err)
+			var sweeps atomic.Int32
 			if test.skip {
-				sweeping.Go(func() { SkipTimeouts(ctx, c, namespace, run.GetID(), dead) })
+				sweeping.Go(func() {
+					harness.SkipTimeouts(ctx, c, namespace, dead, func() []string { sweeps.Add(1); return []string{run.GetID()} })
+				})
 			}
 
 			retry := take(alive)
@@ -88,7 +94,8 @@ func TestSkipTimeoutsActsAsAHeartbeatTimeoutDoes(t *testing.T) {
 
 			if test.skip {
 				// A sweep leaves the living worker's attempt, which is the last, alone.
-				sweeper{client: c, namespace: namespace, identity: dead}.sweep(ctx, run.GetID())
+				before := sweeps.Load()
+				require.Eventually(t, func() bool { return sweeps.Load() >= before+2 }, time.Minute, time.Millisecond)
 				require.NoError(t, c.CompleteActivity(ctx, retry.GetTaskToken(), nil, nil))
 				require.NoError(t, run.Get(ctx, nil))
 			}

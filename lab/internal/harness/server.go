@@ -1,7 +1,9 @@
-package server
+// Package harness runs Temporal servers and workers as processes. It is the
+// part of workflowtest that needs no testing.T, so that steps and lab run can
+// use it too. It knows nothing of the course.
+package harness
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -34,24 +36,30 @@ var fastPacing = []string{
 	`matching.numTaskqueueWritePartitions=1`,
 }
 
-// Options configure a server. The zero value is a fast one on a free port.
-type Options struct {
+// ServerOptions configure a server. The zero value is a fast one on a free port.
+type ServerOptions struct {
 	Port        int // 0 picks a free one
 	UI          bool
 	UIPort      int  // 0 picks a free one
 	StockPacing bool // keep the pauses of an ordinary dev server
+
+	// WorkflowTaskTimeout is for workflows that set none. 0 keeps the usual 10 seconds.
+	WorkflowTaskTimeout time.Duration
 }
 
 // Server is a running server with the namespace "default". It keeps nothing
 // on disk, listens on loopback, and ends with this process at the latest.
 type Server struct {
 	Address string
-	UIURL   string // empty without Options.UI
+	UIURL   string // empty without ServerOptions.UI
 	process *proc.Process
 }
 
+// ErrServerGone is wrapped by the error for a server that started, and has since died or frozen.
+var ErrServerGone = errors.New("the Temporal server has stopped")
+
 // Start starts the program and waits until it answers.
-func (p Program) Start(ctx context.Context, options Options) (*Server, error) {
+func (p Program) Start(ctx context.Context, options ServerOptions) (*Server, error) {
 	// Another process can take a free port before the server has bound it.
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
@@ -64,7 +72,7 @@ func (p Program) Start(ctx context.Context, options Options) (*Server, error) {
 
 var errExited = errors.New("it exited")
 
-func (p Program) start(ctx context.Context, options Options) (*Server, error) {
+func (p Program) start(ctx context.Context, options ServerOptions) (*Server, error) {
 	port, err := claimPort(options.Port)
 	if err != nil {
 		return nil, err
@@ -90,18 +98,26 @@ func (p Program) start(ctx context.Context, options Options) (*Server, error) {
 			args = append(args, "--dynamic-config-value", setting)
 		}
 	}
+	if timeout := options.WorkflowTaskTimeout; timeout != 0 {
+		args = append(args, "--dynamic-config-value", fmt.Sprintf(`history.defaultWorkflowTaskTimeout="%v"`, timeout))
+	}
 
-	var output firstBytes
+	var output tail
 	cmd := exec.Command(p.Path, args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = proc.Environ(), &output, &output
+	var version string
 	if s.process, err = proc.Start(cmd); err == nil {
-		if err = s.awaitReady(ctx); err != nil {
+		if version, err = s.awaitReady(ctx); err != nil {
 			s.Stop()
 		}
 	}
 	if err != nil {
-		said, _, _ := strings.Cut(strings.TrimSpace(output.text.String()), "\n")
+		said, _, _ := strings.Cut(strings.TrimSpace(output.String()), "\n")
 		return nil, fmt.Errorf("the server %s (%s) did not start: %w. It said: %q", p.Path, p.Origin, err, said)
+	}
+	if err := p.checkVersion(version); err != nil {
+		s.Stop()
+		return nil, err
 	}
 	return s, nil
 }
@@ -116,35 +132,58 @@ func claimPort(port int) (string, error) {
 	return free, errors.Join(err, listener.Close())
 }
 
-func (s *Server) awaitReady(ctx context.Context) error {
+func (s *Server) awaitReady(ctx context.Context) (version string, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("no answer in %v", startTimeout))
 	defer cancel()
-	for !s.answers(ctx) {
+	for {
+		if version, err := s.ask(ctx); err == nil {
+			return version, nil
+		}
 		select {
 		case <-s.process.Done():
-			return errExited
+			return "", errExited
 		case <-ctx.Done():
-			return context.Cause(ctx)
+			return "", context.Cause(ctx)
 		case <-time.After(5 * time.Millisecond):
 		}
 	}
-	return nil
 }
 
-func (s *Server) answers(ctx context.Context) bool {
+// ask succeeds if the server is ready for work.
+func (s *Server) ask(ctx context.Context) (version string, err error) {
 	// gRPC backs off for long after a refused connection, so knock first.
 	conn, err := net.Dial("tcp", s.Address)
 	if err != nil {
-		return false
+		return "", err
 	}
 	_ = conn.Close()
 	c, err := client.DialContext(ctx, client.Options{HostPort: s.Address, Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
-		return false
+		return "", err
 	}
 	defer c.Close()
-	_, err = c.WorkflowService().DescribeNamespace(ctx, &workflowservice.DescribeNamespaceRequest{Namespace: "default"})
-	return err == nil
+	if _, err = c.WorkflowService().DescribeNamespace(ctx, &workflowservice.DescribeNamespaceRequest{Namespace: "default"}); err != nil {
+		return "", err
+	}
+	info, err := c.WorkflowService().GetSystemInfo(ctx, &workflowservice.GetSystemInfoRequest{})
+	return info.GetServerVersion(), err
+}
+
+// Check returns an error if the server has died or no longer answers. Call it
+// before blaming a failure on anything else.
+func (s *Server) Check() error {
+	const patience = 5 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if _, err := s.ask(ctx); err == nil {
+		return nil
+	}
+	select {
+	case <-s.Done():
+		return fmt.Errorf("%w: its process at %s ended (%s)", ErrServerGone, s.Address, describeExit(s.process.Wait()))
+	case <-ctx.Done():
+		return fmt.Errorf("%w: its process at %s gave no answer in %v", ErrServerGone, s.Address, patience)
+	}
 }
 
 // Done is closed when the server's process has ended.
@@ -152,13 +191,3 @@ func (s *Server) Done() <-chan struct{} { return s.process.Done() }
 
 // Stop kills the server. It has nothing to save.
 func (s *Server) Stop() { s.process.Kill() }
-
-// firstBytes keeps the start of a log, which is where a failed start says why.
-type firstBytes struct{ text bytes.Buffer }
-
-func (f *firstBytes) Write(p []byte) (int, error) {
-	if f.text.Len() < 4096 {
-		f.text.Write(p)
-	}
-	return len(p), nil
-}

@@ -1,0 +1,4 @@
+package workflowtest
+
+// HeartbeatPatience lets a test wait less for a heartbeat that never comes.
+var HeartbeatPatience = &heartbeatPatience

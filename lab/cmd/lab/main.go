@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
 
+	"temporallab/lab/internal/proc"
 	"temporallab/lab/internal/prose"
 	"temporallab/lab/internal/report"
 )
@@ -79,7 +78,7 @@ var errReported = errors.New("failure already reported")
 var errInterrupted = errors.New("interrupted")
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := proc.UntilInterrupted()
 	code := execute(ctx)
 	stop()
 	os.Exit(code)

@@ -3,7 +3,6 @@ package proc
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -28,11 +27,11 @@ func (g Go) Run(ctx context.Context, stdout, stderr io.Writer, args ...string) e
 		return err
 	}
 	// A go command that is killed cannot remove its own work folder.
-	work, err := os.MkdirTemp(os.Getenv("GOTMPDIR"), "temporal-lab-")
+	work, remove, err := tempDirIn(os.Getenv("GOTMPDIR"))
 	if err != nil {
-		return fmt.Errorf("make a work folder for the go command: %w", err)
+		return err
 	}
-	defer func() { _ = os.RemoveAll(work) }()
+	defer remove()
 
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr

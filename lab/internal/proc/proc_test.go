@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -28,6 +29,13 @@ func TestMain(m *testing.M) {
 		return
 	case "failure":
 		os.Exit(3)
+	case "folder":
+		var dir string
+		var remove func()
+		if dir, remove, err = proc.TempDir(); err == nil {
+			defer remove()
+			err = os.WriteFile(filepath.Join(dir, "worker.exe"), nil, 0o600)
+		}
 	case "parent":
 		_, err = proc.Start(play("child", address))
 	case "child":
@@ -90,6 +98,30 @@ func TestDescendantsDieWithAKilledParent(t *testing.T) {
 	require.NoError(t, parent.Process.Kill())
 	require.Error(t, parent.Wait())
 	f.requireAllDie()
+}
+
+func TestATemporaryFolderGoesWithAKilledOwner(t *testing.T) {
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	t.Setenv("TMP", temp)
+	left := func() []string {
+		files, _ := filepath.Glob(filepath.Join(temp, "*", "worker.exe"))
+		return files
+	}
+	f := newFamily(t)
+	owner := play("folder", f.Addr().String())
+	require.NoError(t, owner.Start())
+	f.awaitAlive(1)
+	require.Len(t, left(), 1)
+
+	require.NoError(t, owner.Process.Kill())
+	require.Error(t, owner.Wait())
+	next, remove, err := proc.TempDir()
+	require.NoError(t, err)
+	require.Eventually(t, func() bool { return left() == nil }, time.Minute, 10*time.Millisecond)
+	require.DirExists(t, next)
+	remove()
+	require.NoDirExists(t, next)
 }
 
 func TestRunKillsDescendantsWhenItsContextEnds(t *testing.T) {

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/internal/course"
-	"temporallab/lab/internal/server"
+	"temporallab/lab/internal/harness"
+	"temporallab/lab/internal/proc"
 	"temporallab/lab/sim"
 )
 
@@ -96,23 +96,23 @@ func serveUntilDone(ctx context.Context, out io.Writer, lessons []course.Lesson,
 		return err
 	}
 	defer func() { _ = world.Close() }()
-	temporal, err := program.Start(ctx, server.Options{Port: flags.port, UI: true, UIPort: flags.uiPort})
+	temporal, err := program.Start(ctx, harness.ServerOptions{Port: flags.port, UI: true, UIPort: flags.uiPort})
 	if err != nil {
 		return err
 	}
 	defer temporal.Stop()
 
-	inputs, err := os.MkdirTemp("", "lab-serve-")
+	inputs, remove, err := proc.TempDir()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(inputs) }()
+	defer remove()
 	guide := serveGuide{server: temporal.Address, bank: world.Addr().String(), accounts: flags.bank, inputs: inputs}
 	if err := guide.write(out, lessons); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "Server  %s (%s)\n", temporal.Address, program.Origin)
-	fmt.Fprintf(out, "Bank    %s (%d accounts of about %v)\n", world.Addr(), flags.bank.Accounts, flags.bank.Latency)
+	fmt.Fprintf(out, "Bank    %s (%s of about %v)\n", world.Addr(), counted(flags.bank.Accounts, "account"), flags.bank.Latency)
 	fmt.Fprintf(out, "Web UI  %s\n\nThe ledger's totals follow as they change. Ctrl-C ends it all.\n", temporal.UIURL)
 
 	defer ledger.writeChanges(out)
@@ -121,7 +121,7 @@ func serveUntilDone(ctx context.Context, out io.Writer, lessons []course.Lesson,
 		case <-tick:
 			ledger.writeChanges(out)
 		case <-temporal.Done():
-			return errors.New("the Temporal server has stopped")
+			return temporal.Check()
 		case <-ctx.Done():
 			return nil
 		}

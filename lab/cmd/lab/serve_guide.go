@@ -26,6 +26,11 @@ type serveGuide struct {
 }
 
 func (g serveGuide) write(out io.Writer, lessons []course.Lesson) error {
+	// No flag turns off the presets of `temporal env`, so the command gets a file that has none.
+	noPresets := filepath.Join(g.inputs, "empty.yaml")
+	if err := os.WriteFile(noPresets, nil, 0o644); err != nil {
+		return err
+	}
 	for _, lesson := range lessons {
 		input, err := json.Marshal(g.input(lesson))
 		if err != nil {
@@ -39,6 +44,7 @@ func (g serveGuide) write(out io.Writer, lessons []course.Lesson) error {
 		fmt.Fprintf(out, "Lesson %d: start your worker in one terminal, and a workflow in another.\n\n", lesson.Number)
 		serveWriteCommand(out, "go run "+workspace.Module+"/"+lesson.Name+"/cmd/worker", "--address "+g.server, "--bank "+g.bank)
 		serveWriteCommand(out, "temporal workflow start", "--address "+g.server, "--disable-config-env", "--disable-config-file",
+			"--env default", "--env-file "+serveQuote(noPresets),
 			"--task-queue "+lesson.TaskQueue, "--type "+lesson.Workflow, "--input-file "+serveQuote(file))
 	}
 	return nil

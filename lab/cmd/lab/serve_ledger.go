@@ -67,7 +67,7 @@ func (l *serveLedger) totals() []string {
 		for _, charge := range taken {
 			sum += charge.Amount
 		}
-		lines = append(lines, fmt.Sprintf("Cards: %d asked for, %d charged, %d cents", calls, len(taken), sum))
+		lines = append(lines, fmt.Sprintf("Cards: %d asked for, %d charged, %s", calls, len(taken), counted(int(sum), "cent")))
 	}
 	return lines
 }

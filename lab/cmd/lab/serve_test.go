@@ -64,6 +64,9 @@ func TestServeGuideFitsEachLesson(t *testing.T) {
 		var out strings.Builder
 		require.NoError(t, guide.write(&out, []course.Lesson{lesson}))
 		require.Equal(t, 2, strings.Count(out.String(), "--address 127.0.0.1:1"), "both commands must name the server")
+		for _, flag := range []string{"--disable-config-env", "--disable-config-file", "--env default", "--env-file '" + guide.inputs} {
+			require.Contains(t, out.String(), flag, "the shell's settings must not reach the command")
+		}
 		solution, err := lesson.Solution()
 		require.NoError(t, err)
 		require.Contains(t, solution["worker.go"], "RegisterWorkflow("+lesson.Workflow+")")

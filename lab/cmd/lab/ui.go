@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/schollz/progressbar/v3"
 
 	"temporallab/lab/internal/report"
@@ -43,3 +44,6 @@ func writeJSON[T any](out io.Writer, value T) error {
 }
 
 func comma(n int) string { return humanize.Comma(int64(n)) }
+
+// counted is a number with its noun, as in "1 account" and "2,000 accounts".
+func counted(n int, noun string) string { return comma(n) + " " + english.PluralWord(n, noun, "") }

@@ -70,4 +70,3 @@ func TestAChangedSourceGetsANewBuild(t *testing.T) {
 	require.Equal(t, first, pathAfterWriting("notes.txt", "no part of the program"))
 	require.NotEqual(t, first, pathAfterWriting("go.mod", "module other"))
 }
-

@@ -27,9 +27,9 @@ func Solution(t *testing.T) {
 	require.NoError(t, err)
 	t.Log("LAB_SERVER:", os.Getenv("LAB_SERVER")) // reading it makes it part of the cached result's key
 
-	verdict, surprise, err := course.Case{Lesson: lessons[i], Answer: answer, Race: underRace()}.Run(t.Context(), 1, course.TestOptions{})
+	outcome, err := course.Case{Lesson: lessons[i], Answer: answer, Race: underRace()}.Run(t.Context(), 1, course.TestOptions{})
 	require.NoError(t, err)
-	for _, step := range verdict.Steps {
+	for _, step := range outcome.Verdict.Steps {
 		t.Run(step.Test, func(t *testing.T) {
 			_, _ = t.Output().Write([]byte(step.Output))
 			if step.Status == course.Skipped {
@@ -40,8 +40,8 @@ func Solution(t *testing.T) {
 			}
 		})
 	}
-	if surprise != "" {
-		t.Errorf("the solution is wrong: %s\n%s", surprise, verdict.Broken)
+	if outcome.Mismatch != "" {
+		t.Errorf("the solution is wrong: %s\n%s", outcome.Mismatch, outcome.Verdict.Broken)
 	}
 }
 

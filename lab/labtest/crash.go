@@ -131,7 +131,7 @@ func readRace(lines *bufio.Reader) string {
 
 func reportCrash(step heading, dump string) string {
 	failure := explain.Crash(dump)
-	if failure == "" {
+	if failure == "" || step.Test == "" {
 		return dump
 	}
 	return step.blaming(failure).crashed(failure)

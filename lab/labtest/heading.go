@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,15 +22,18 @@ type heading struct {
 }
 
 func newHeading(test string, kind stepreport.Kind, title, edit string) heading {
-	h := heading{Test: test, JSON: flag.Lookup("test.v").Value.String() == "test2json"}
+	h := heading{Test: test, Top: title, JSON: flag.Lookup("test.v").Value.String() == "test2json"}
 	h.Kind, h.Files = kind, strings.Split(edit, ", ")
-	if _, err := fmt.Sscanf(test, "TestStep%2d_", &h.Number); err != nil {
-		panic("labtest: a step's test must be named TestStepNN_Claim, not " + test)
+	topLevel, _, _ := strings.Cut(test, "/")
+	if h.Number = description.StepNumber(topLevel); h.isStep() {
+		h.Top = fmt.Sprintf("Step %d of %d: %s%s", h.Number, len(description.StepTests), title, passedBefore(h.Number))
 	}
-	steps, _ := filepath.Glob("step[0-9][0-9]_*_test.go") // the pattern is well formed
-	h.Top = fmt.Sprintf("Step %d of %d: %s%s", h.Number, len(steps), title, passedBefore(h.Number))
 	return h
 }
+
+// isStep is false for a test of the learner's own that uses the kit. Such a test
+// does not wait for the steps, and they do not wait for it.
+func (h heading) isStep() bool { return h.Number != 0 }
 
 func passedBefore(number int) string {
 	for earlier := 1; earlier < number; earlier++ {
@@ -68,14 +70,14 @@ func (h heading) blaming(failure string) heading {
 
 func (h heading) frame(failure string) string {
 	text := wrap(h.Top) + "\n\n" + wrap(failure) + "\n"
-	if h.Verdict == stepreport.Failed && os.Getenv(stepreport.NoDirections) == "" {
+	if h.isStep() && h.Verdict == stepreport.Failed && os.Getenv(stepreport.NoDirections) == "" {
 		text += h.Directions()
 	}
 	return text
 }
 
 func (h heading) report(t *testing.T, verdict stepreport.Verdict) {
-	if h.Verdict = verdict; h.JSON {
+	if h.Verdict = verdict; h.JSON && h.isStep() {
 		t.Attr(stepreport.Key, h.Encode())
 	}
 }
@@ -91,7 +93,7 @@ func (h heading) fail(t *testing.T, verdict stepreport.Verdict, failure string) 
 func (h heading) crashed(failure string) string {
 	h.Verdict = stepreport.Failed
 	text := "--- FAIL: " + h.Test + " (crashed)\n"
-	if h.JSON {
+	if h.JSON && h.isStep() {
 		// This is the line that t.Attr writes for test2json.
 		text = fmt.Sprintf("\x16=== ATTR  %s %s %s\n%s", h.Test, stepreport.Key, h.Encode(), text)
 	}

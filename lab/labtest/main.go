@@ -1,5 +1,5 @@
-// Package labtest is what a lesson's steps call. A step is a test named
-// TestStepNN_Claim whose body runs under InMemory or OnServer.
+// Package labtest is what a lesson's steps call. A step is a test that
+// lesson.json lists, and whose body runs under InMemory or OnServer.
 //
 // The kit guarantees that only the first failing step speaks, on one screen,
 // and that an accident in the learner's code (a panic, a hang, endless
@@ -23,6 +23,7 @@ import (
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/worker"
 
+	"temporallab/lab/internal/manifest"
 	"temporallab/lab/sim"
 )
 
@@ -37,8 +38,9 @@ type Lesson struct {
 const roleVariable = "LABTEST_ROLE"
 
 var (
-	lesson    Lesson
-	debugging = os.Getenv("TEMPORAL_DEBUG") != ""
+	lesson      Lesson
+	description manifest.Manifest
+	debugging   = os.Getenv("TEMPORAL_DEBUG") != ""
 )
 
 // Main runs a lesson's steps. Call it from TestMain.
@@ -56,6 +58,10 @@ func Main(m *testing.M, l Lesson) {
 			os.Exit(1)
 		}
 	default:
+		var err error
+		if description, err = manifest.Read("."); err != nil {
+			fmt.Fprintln(os.Stderr, "No step waits for an earlier one, because the kit could not", err)
+		}
 		startCrashMonitor()
 		m.Run()
 		announce(heading{}) // tells the monitor that the process has lived

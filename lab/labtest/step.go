@@ -14,7 +14,6 @@ import (
 
 	"go.uber.org/goleak"
 
-	"temporallab/lab/internal/explain"
 	"temporallab/lab/internal/stall"
 	"temporallab/lab/internal/stepreport"
 	"temporallab/lab/sim"
@@ -58,7 +57,7 @@ var verdicts = map[int]bool{}
 func runStep(t *testing.T, kind stepreport.Kind, title, edit string, body func(*Step)) {
 	h := newHeading(t.Name(), kind, title, edit)
 	for number, passed := range verdicts {
-		if !passed && os.Getenv("LAB_ALL") == "" {
+		if !passed && h.isStep() && os.Getenv("LAB_ALL") == "" {
 			h.report(t, stepreport.Skipped)
 			t.Skipf("step %d comes first", number)
 		}
@@ -88,9 +87,12 @@ func runStep(t *testing.T, kind stepreport.Kind, title, edit string, body func(*
 	for _, cleanup := range slices.Backward(cleanups) {
 		cleanup()
 	}
-	verdicts[h.Number] = failure == ""
+	if h.isStep() {
+		verdicts[h.Number] = failure == ""
+	}
 	switch fault := s.machineFault.Load(); {
 	case failure == "":
+		announce(heading{}) // a crash in a later test is not this step's
 		h.report(t, stepreport.Passed)
 		_, _ = fmt.Fprint(t.Output(), log)
 	case fault != nil:
@@ -209,17 +211,4 @@ func (s *Step) NewBank(config sim.Config) *sim.Bank {
 	defer s.mu.Unlock()
 	s.banks = append(s.banks, b)
 	return b
-}
-
-// CheckNoLeaks ends the step if a goroutine that the learner's code started
-// during the step is still there.
-func (s *Step) CheckNoLeaks() {
-	err := goleak.Find(s.before)
-	if err == nil {
-		return
-	}
-	if places := explain.Places(err.Error()); places != "" {
-		s.Failf("The activity has returned, but goleak found goroutines of yours still there:\n\n%s\n\n"+
-			"Each attempt would leave more behind, with the memory that they hold, until the worker dies.", places)
-	}
 }

@@ -30,6 +30,6 @@ func TestAPrintedPanicIsNoCrash(t *testing.T) {
 	var answers, lived, died strings.Builder
 	monitorCrashes(strings.NewReader(printed+announcement+"{}\n"), &answers, &lived)
 	assert.Equal(t, printed, lived.String())
-	monitorCrashes(strings.NewReader(printed), &answers, &died)
+	monitorCrashes(strings.NewReader(announcement+`{"Test": "TestStep01_X"}`+"\n"+printed), &answers, &died)
 	assert.Contains(t, died.String(), "panicked at account.go:5")
 }

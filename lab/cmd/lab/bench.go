@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 
 	"temporallab/lab/internal/bench"
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/proc"
 )
 
 func init() {
@@ -44,11 +44,11 @@ func runBenchmarks(ctx context.Context, out io.Writer, names []string) error {
 	if err != nil {
 		return err
 	}
-	scratch, err := os.MkdirTemp("", "temporal-lab-")
+	scratch, remove, err := proc.TempDir()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+	defer remove()
 
 	// Rows are minutes apart, so each is printed as it comes, in fixed columns.
 	const layout = "%-37s %9s %9s %6s  %s\n"

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -10,8 +9,6 @@ import (
 
 	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/progress"
-	"temporallab/lab/internal/prose"
-	"temporallab/lab/internal/report"
 )
 
 // cli is what the learner's commands share.
@@ -28,23 +25,18 @@ func withCLI(run func(ctx context.Context, c cli, args []string) error) func(*co
 		if err != nil {
 			return err
 		}
-		if len(lessons) == 0 {
-			return errors.New("the solutions folder is missing or empty: restore it from git or a fresh download")
-		}
 		return run(cmd.Context(), cli{lessons: lessons, cache: progress.UserCache(), out: cmd.OutOrStdout()}, args)
 	}
 }
 
 func (c cli) printf(format string, args ...any) { _, _ = fmt.Fprintf(c.out, format, args...) }
 
-// named returns the lesson that an argument names.
-func (c cli) named(name string) (course.Lesson, error) {
-	lesson, err := course.Find(c.lessons, name)
-	if err != nil {
-		return lesson, usageError{err}
-	}
-	return lesson, nil
+func (c cli) tracker() progress.Tracker {
+	return progress.Tracker{Lessons: c.lessons, Cache: c.cache, Out: c.out}
 }
+
+// named returns the lesson that an argument names.
+func (c cli) named(name string) (course.Lesson, error) { return course.Find(c.lessons, name) }
 
 // given returns the lesson that the first argument names, or else the one that
 // holds the current folder, if any does.
@@ -62,36 +54,24 @@ func (c cli) choose(ctx context.Context, args []string) (course.Lesson, error) {
 	if lesson, found, err := c.given(args); found || err != nil {
 		return lesson, err
 	}
-	last := len(c.lessons) - 1
-	for _, lesson := range c.lessons[:last] {
-		if standing, err := c.check(ctx, lesson, progress.Options{}); err != nil || !standing.Done() {
-			return lesson, err
-		}
-	}
-	return c.lessons[last], nil
+	return c.tracker().FirstUnfinished(ctx)
 }
 
-// check is Cache.Check, with a progress bar if the tests have to run.
-func (c cli) check(ctx context.Context, lesson course.Lesson, options progress.Options) (progress.Standing, error) {
-	finish := func() error { return nil }
-	var add func(int) error
-	options.OnStart = func(steps int) {
-		bar := report.NewBar(steps, fmt.Sprint("Testing lesson ", lesson.Number))
-		_ = bar.RenderBlank()
-		add, finish = bar.Add, bar.Finish
+// interruptible gives way to Ctrl-C during a read, since a pipe or a terminal may never end.
+func interruptible[T any](ctx context.Context, read func() (T, error)) (T, error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = read()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return *new(T), ctx.Err()
+	case err := <-done:
+		return value, err
 	}
-	options.OnStep = func(course.StepResult) { _ = add(1) }
-	defer func() { _ = finish() }()
-	return c.cache.Check(ctx, lesson, options)
-}
-
-// failureOf returns what the compiler or the first failing step said.
-func failureOf(v course.Verdict) string {
-	if v.Broken != "" {
-		return prose.Escape(v.Broken) + "\n"
-	}
-	failure, _ := v.FirstFailure()
-	return prose.Escape(failure.Output)
 }
 
 // lessonFirst accepts a lesson and up to extra arguments more.

@@ -12,7 +12,9 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
 
+	"temporallab/lab/internal/course"
 	"temporallab/lab/internal/proc"
+	"temporallab/lab/internal/progress"
 	"temporallab/lab/internal/prose"
 	"temporallab/lab/internal/report"
 )
@@ -71,11 +73,12 @@ type usageError struct{ error }
 
 func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+func isUsageError(err error) bool {
+	return errors.As(err, new(usageError)) || errors.As(err, new(course.NotFoundError))
+}
+
 // errReported ends a command that has already said what went wrong.
 var errReported = errors.New("failure already reported")
-
-// errInterrupted ends a command that has read Ctrl-C as a key.
-var errInterrupted = errors.New("interrupted")
 
 func main() {
 	ctx, stop := proc.UntilInterrupted()
@@ -95,13 +98,13 @@ func execute(ctx context.Context) int {
 	switch {
 	case err == nil:
 		return 0
-	case ctx.Err() != nil || errors.Is(err, errInterrupted):
+	case ctx.Err() != nil || errors.Is(err, progress.ErrInterrupted):
 		return exitInterrupted
 	case errors.Is(err, errReported):
 		return exitFailure
 	}
 	fmt.Fprintln(os.Stderr, "lab:", err)
-	if !parsed || errors.As(err, new(usageError)) {
+	if !parsed || isUsageError(err) {
 		return exitUsage
 	}
 	return exitFailure

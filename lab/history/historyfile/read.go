@@ -111,3 +111,16 @@ func firstGap(events []*historypb.HistoryEvent) string {
 	}
 	return ""
 }
+
+// Open reads the history in a file, or for - in standard input.
+func Open(path string) (File, error) {
+	if path == "-" {
+		return Read(os.Stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer func() { _ = file.Close() }()
+	return Read(file)
+}

@@ -52,15 +52,29 @@ func readAnswer(dir string) (Answer, error) {
 		if file.IsDir() || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || ignoredByGo(name) {
 			continue
 		}
-		if answer[name], err = readText(filepath.Join(dir, name)); err != nil {
+		text, err := readText(filepath.Join(dir, name))
+		if err != nil {
 			return nil, err
 		}
+		if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+			return nil, fmt.Errorf("%s/%s is saved as UTF-16, which Go cannot compile: save it as UTF-8", filepath.Base(dir), name)
+		}
+		answer[name] = text
 	}
 	return answer, nil
 }
 
-// readText reads a file the same whether or not git checked it out with CRLF.
 func readText(path string) (string, error) {
 	text, err := os.ReadFile(path)
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+	return normalize(string(text)), err
+}
+
+// normalize removes what editors and git vary, and Go ignores: a byte order
+// mark, CRLF, and a last line without its newline.
+func normalize(text string) string {
+	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
 }

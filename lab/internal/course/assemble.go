@@ -7,14 +7,21 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 
+	"temporallab/lab/internal/manifest"
 	"temporallab/lab/internal/proc"
 	"temporallab/lab/internal/workspace"
 )
 
-// given are the files of a lesson's folder that are not the learner's.
-var given = []string{"step[0-9][0-9]_*_test.go", "lesson_test.go", "testdata/*.json", "cmd/worker/main.go"}
+// givenFiles returns the files of the lesson's folder that the course provides
+// and the learner does not edit.
+func (l Lesson) givenFiles() ([]string, error) {
+	steps, stepsErr := l.StepFiles()
+	data, dataErr := glob(l.Dir(), "testdata/*.json")
+	return slices.Concat(steps, data, []string{manifest.File, "lesson_test.go", "cmd/worker/main.go"}), errors.Join(stepsErr, dataErr)
+}
 
 // Module is a Go module that holds a lesson's tests and an answer.
 type Module struct {
@@ -35,11 +42,10 @@ func (l Lesson) Assemble(answer Answer) (m Module, remove func(), err error) {
 	if err != nil {
 		return Module{}, nil, err
 	}
-	dir, err := os.MkdirTemp("", "temporal-lab-")
+	dir, remove, err := proc.TempDir()
 	if err != nil {
-		return Module{}, nil, fmt.Errorf("make a scratch folder: %w", err)
+		return Module{}, nil, err
 	}
-	remove = func() { _ = os.RemoveAll(dir) }
 	// On macOS the temporary folder is behind a link, and go.work must be named as go sees it.
 	m.Dir, err = filepath.EvalSymlinks(dir)
 	for name, text := range files {
@@ -65,15 +71,13 @@ func (l Lesson) scratchFiles(answer Answer) (map[string]string, error) {
 		"go.work": goLine + "use .\nuse " + strconv.Quote(l.Root) + "\n",
 	}
 	maps.Copy(files, answer)
-	for _, pattern := range given {
-		names, err := glob(l.Dir(), pattern)
-		if err != nil {
+	given, err := l.givenFiles()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range given {
+		if files[name], err = readText(filepath.Join(l.Dir(), name)); err != nil {
 			return nil, err
-		}
-		for _, name := range names {
-			if files[name], err = readText(filepath.Join(l.Dir(), name)); err != nil {
-				return nil, err
-			}
 		}
 	}
 	return files, nil

@@ -43,6 +43,9 @@ func LessonsIn(root string) ([]Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(names) == 0 {
+		return nil, errors.New("the solutions folder is missing or empty: restore it from git or a fresh download")
+	}
 	lessons := make([]Lesson, len(names))
 	for i, name := range names {
 		m, err := manifest.Read(filepath.Join(root, name))
@@ -54,6 +57,13 @@ func LessonsIn(root string) ([]Lesson, error) {
 	return lessons, nil
 }
 
+// NotFoundError says that a person named a lesson, a step, a file or a mistake
+// that the course does not have.
+type NotFoundError struct{ error }
+
+// NotFoundf formats a NotFoundError.
+func NotFoundf(format string, args ...any) error { return NotFoundError{fmt.Errorf(format, args...)} }
+
 // Find returns the lesson that a person means by 4, 04, lesson04, its folder's
 // name, or the path of anything in its folder or its solution's.
 func Find(lessons []Lesson, name string) (Lesson, error) {
@@ -63,7 +73,7 @@ func Find(lessons []Lesson, name string) (Lesson, error) {
 			return l, nil
 		}
 	}
-	return Lesson{}, fmt.Errorf("there is no lesson %q: give a number from 1 to %d, or a lesson's folder", name, len(lessons))
+	return Lesson{}, NotFoundf("there is no lesson %q: give a number from 1 to %d, or a lesson's folder", name, len(lessons))
 }
 
 func (l Lesson) holds(path string) bool {
@@ -93,21 +103,31 @@ func (l Lesson) SolutionDir() string { return filepath.Join(l.Root, "solutions",
 
 // StepFiles returns the names of the lesson's step files. Step n is at n-1.
 func (l Lesson) StepFiles() ([]string, error) {
-	return glob(l.Dir(), "step[0-9][0-9]_*_test.go")
+	var files []string
+	for _, test := range l.Tests() {
+		file := l.StepTests[test]
+		if _, err := os.Stat(filepath.Join(l.Dir(), file)); err != nil {
+			return nil, fmt.Errorf("%s/%s is missing: restore it from git or a fresh download.\n%s", l.Name, file, afterEditingSteps)
+		}
+		files = append(files, file)
+	}
+	return files, l.manifestErr
 }
 
-// StepsThatCall returns a pattern for go test -run that picks the steps which
-// call a function of labtest's, such as OnServer.
-func (l Lesson) StepsThatCall(function string) (string, error) {
+const afterEditingSteps = "If you changed the steps, go test ./lab/internal/manual says what " + manifest.File + " needs"
+
+// Steps returns the lesson's steps, after checking that each has its hints and
+// its file. Step n is at n-1.
+func (l Lesson) Steps() ([]StepHints, error) {
 	files, err := l.StepFiles()
-	var numbers []string
-	for _, file := range files {
-		text, readErr := readText(filepath.Join(l.Dir(), file))
-		if err = errors.Join(err, readErr); strings.Contains(text, "labtest."+function+"(") {
-			numbers = append(numbers, file[len("step"):len("step00")])
-		}
+	if err != nil {
+		return nil, err
 	}
-	return "^TestStep(" + strings.Join(numbers, "|") + ")_", err
+	steps, err := l.Hints()
+	if err == nil && len(steps) != len(files) {
+		return nil, fmt.Errorf("%s has %d steps, and hints for %d.\n%s", l.Name, len(files), len(steps), afterEditingSteps)
+	}
+	return steps, err
 }
 
 // glob returns names within dir, whose own name may hold any character.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"temporallab/lab/internal/manifest"
 	"temporallab/lab/internal/workspace"
 )
 
@@ -59,7 +60,7 @@ func (in testInputs) addLesson(folder string) error {
 		case entry.IsDir() && ignoredByGo(entry.Name()):
 			return fs.SkipDir
 		case entry.IsDir() || ignoredByGo(entry.Name()):
-		case path.Ext(name) == ".go" || entry.Name() == "go.mod" || strings.Contains(name, "/testdata/"):
+		case path.Ext(name) == ".go" || entry.Name() == "go.mod" || entry.Name() == manifest.File || strings.Contains(name, "/testdata/"):
 			return in.add(name)
 		}
 		return nil

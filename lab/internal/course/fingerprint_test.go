@@ -21,6 +21,7 @@ func TestFingerprintFollowsWhatTheTestsDependOn(t *testing.T) {
 		{"lesson02-toy/step01_toy_test.go", `import "temporallab/lab/kit"`, true},
 		{"lesson02-toy/testdata/history.json", "{}", true},
 		{"lesson02-toy/mine/mine.go", "package mine", true},
+		{"lesson02-toy/lesson.json", "{}", true},
 		{"lesson02-toy/README.md", "notes", false},
 		{"lesson02-toy/.#answer.go", "an editor's lock", false},
 		{"lesson02-toy/lesson.test", "a binary", false},

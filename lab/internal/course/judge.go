@@ -1,16 +1,18 @@
 package course
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"temporallab/lab/internal/stepreport"
 )
 
 // Status is how a step ended, in go test's words.
@@ -25,10 +27,11 @@ const (
 
 // StepResult is what came of one step.
 type StepResult struct {
-	Number  int
+	stepreport.Report // has only the number if the step's process was killed
+
 	Test    string
 	Status  Status
-	Output  string // what the step said, without go test's own lines
+	Output  string // what the step said, without go test's own lines and without directions
 	Elapsed time.Duration
 }
 
@@ -50,6 +53,43 @@ func (v Verdict) FirstFailure() (StepResult, bool) {
 	return v.Steps[i], true
 }
 
+// Fails reports whether a step failed, or go test did outside any step.
+func (v Verdict) Fails() bool {
+	_, failed := v.FirstFailure()
+	return failed || v.Broken != ""
+}
+
+// Passed counts the steps that passed.
+func (v Verdict) Passed() int {
+	passed := 0
+	for _, step := range v.Steps {
+		if step.Status == Passed {
+			passed++
+		}
+	}
+	return passed
+}
+
+// MachineAtFault reports whether a step failed because of a server or a tool.
+func (v Verdict) MachineAtFault() bool {
+	failure, _ := v.FirstFailure()
+	return failure.Verdict == stepreport.MachineFault
+}
+
+// codePosition starts an error of the compiler or of vet. go test -json reports
+// a failed download as a failed build too, so only the position tells them apart.
+var codePosition = regexp.MustCompile(`(?m)^\.[/\\].+\.go:\d+:\d+: `)
+
+// Repeatable reports whether the same files would get the verdict again. After a
+// failed download, a full disk, a killed process or a dead server they might not.
+func (v Verdict) Repeatable() bool {
+	if v.Broken != "" {
+		return codePosition.MatchString(v.Broken)
+	}
+	failure, failed := v.FirstFailure()
+	return !failed || failure.Verdict == stepreport.Failed
+}
+
 // TestOptions adjust a run of go test.
 type TestOptions struct {
 	Flags  []string         // such as -race or -run
@@ -67,81 +107,45 @@ func (l Lesson) Judge(ctx context.Context, answer Answer, options TestOptions) (
 	return m.Test(ctx, options)
 }
 
-// Test runs the module's steps. A failing step is a verdict, not an error.
+// Exactly returns a pattern for go test that matches these tests and no other.
+func Exactly(tests []string) string { return "^(" + strings.Join(tests, "|") + ")$" }
+
+// Test runs the module's steps and nothing else, not even vet, so that the
+// verdict comes soon. A failing step is a verdict, not an error.
 func (m Module) Test(ctx context.Context, options TestOptions) (Verdict, error) {
-	args := slices.Concat([]string{"test", "-json", "-count=1", "-vet=off", "-ldflags=-s -w"}, options.Flags, []string{"."})
-	report := &testReport{onStep: options.OnStep}
-	var stderr bytes.Buffer
-	err := m.With("LAB_ALL=").With(options.Env...).Run(ctx, report, &stderr, args...)
-	var exit *exec.ExitError
-	if err != nil && !errors.As(err, &exit) {
-		return Verdict{}, fmt.Errorf("run go test: %w", err)
+	events := &testEvents{lesson: m.lesson, onStep: options.OnStep}
+	var stderr strings.Builder
+	args := slices.Concat([]string{"-json", "-vet=off", "-run", Exactly(m.lesson.Tests())}, options.Flags, []string{"."})
+	failure, err := m.goTest(ctx, options.Env, events, &stderr, args)
+	if err != nil {
+		return Verdict{}, err
 	}
-	report.end(Failed, 0) // a step that was still running has crashed the process
-	if _, failed := report.verdict.FirstFailure(); err != nil && !failed {
-		report.verdict.Broken = cmp.Or(strings.TrimSpace(report.outside.String()+stderr.String()), err.Error())
+	events.end(Failed, 0) // a step that was still running has crashed the process
+	if failure != "" && !events.verdict.Fails() {
+		events.verdict.Broken = cmp.Or(strings.TrimSpace(events.outside.String()+stderr.String()), failure)
 	}
-	return report.verdict, nil
+	return events.verdict, nil
 }
 
-// testReport turns the output of go test -json into a Verdict as it arrives.
-type testReport struct {
-	onStep  func(StepResult)
-	verdict Verdict
-	running *StepResult
-	outside strings.Builder
-	partial []byte
+// TestTheRest does the part of go test ./... that Test leaves out: vet, the
+// other packages, and the learner's own tests. If that fails, it returns what go said.
+func (m Module) TestTheRest(ctx context.Context) (string, error) {
+	var said strings.Builder
+	failure, err := m.goTest(ctx, nil, &said, &said, []string{"-skip", Exactly(m.lesson.Tests()), "./..."})
+	if failure == "" {
+		return "", err
+	}
+	return cmp.Or(strings.TrimSpace(said.String()), failure), nil
 }
 
-func (r *testReport) Write(p []byte) (int, error) {
-	r.partial = append(r.partial, p...)
-	for {
-		line, rest, whole := bytes.Cut(r.partial, []byte("\n"))
-		if !whole {
-			return len(p), nil
-		}
-		r.partial = rest
-		r.read(line)
+// goTest returns go test's exit status if it ran and failed, and an error if it could not run.
+func (m Module) goTest(ctx context.Context, env []string, stdout, stderr io.Writer, args []string) (failure string, err error) {
+	command := m.With("LAB_ALL=", "TEMPORAL_DEBUG=", stepreport.NoDirections+"=1").With(env...)
+	err = command.Run(ctx, stdout, stderr, append([]string{"test", "-count=1", "-ldflags=-s -w"}, args...)...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.Error(), nil
+	} else if err != nil {
+		return "", fmt.Errorf("run go test: %w", err)
 	}
-}
-
-// ownLines start the lines that go test adds to what a test says.
-var ownLines = []string{"=== ", "--- ", "FAIL\t", "FAIL\n", "PASS\n", "exit status "}
-
-func (r *testReport) read(line []byte) {
-	var event struct {
-		Action, Test, Output string
-		Elapsed              float64
-	}
-	if json.Unmarshal(line, &event) != nil {
-		event.Output = string(line) + "\n"
-	}
-	if slices.ContainsFunc(ownLines, func(prefix string) bool { return strings.HasPrefix(event.Output, prefix) }) {
-		return
-	}
-	step := StepResult{Test: event.Test}
-	_, notStep := fmt.Sscanf(event.Test, "TestStep%2d_", &step.Number)
-	switch {
-	case event.Output != "" && r.running != nil:
-		r.running.Output += strings.TrimPrefix(event.Output, "    ")
-	case event.Output != "":
-		r.outside.WriteString(event.Output)
-	case notStep != nil:
-	case event.Action == "run":
-		r.running = &step
-	case slices.Contains([]Status{Passed, Failed, Skipped}, Status(event.Action)):
-		r.end(Status(event.Action), time.Duration(event.Elapsed*float64(time.Second)))
-	}
-}
-
-func (r *testReport) end(status Status, elapsed time.Duration) {
-	if r.running == nil {
-		return
-	}
-	step := *r.running
-	step.Status, step.Elapsed, r.running = status, elapsed, nil
-	r.verdict.Steps = append(r.verdict.Steps, step)
-	if r.onStep != nil {
-		r.onStep(step)
-	}
+	return "", nil
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"temporallab/lab/internal/prose"
 )
 
 // Mistake is a plausible wrong answer, kept as a small edit to the solution in
@@ -45,7 +47,7 @@ func (l Lesson) Mistakes() ([]Mistake, error) {
 func (l Lesson) Mistake(name string) (Mistake, error) {
 	files, err := glob(l.testdata("mistakes"), "*.toml")
 	if err != nil || !slices.Contains(files, name+".toml") {
-		return Mistake{}, fmt.Errorf("lesson %d has no mistake %q: `go tool lab mistake %[1]d` lists them", l.Number, name)
+		return Mistake{}, NotFoundf("lesson %d has no mistake %q: `go tool lab mistake %[1]d` lists them", l.Number, name)
 	}
 	return readMistake(filepath.Join(l.testdata("mistakes"), name+".toml"))
 }
@@ -65,7 +67,7 @@ func readMistake(path string) (Mistake, error) {
 	case m.Cost == "" || m.Step == 0 || len(m.Says) == 0 || len(m.Edits) == 0:
 		return m, errors.New("it needs cost, step, says and an edit")
 	}
-	m.Cost = oneLine(m.Cost)
+	m.Cost = prose.OneLine(m.Cost)
 	return m, nil
 }
 
@@ -83,6 +85,3 @@ func (l Lesson) WithMistake(m Mistake) (Answer, error) {
 	}
 	return answer, nil
 }
-
-// oneLine undoes wrapping.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

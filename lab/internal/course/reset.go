@@ -6,10 +6,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -33,7 +31,7 @@ func (l Lesson) Reset() (ResetReport, error) {
 	}
 	var report ResetReport
 	for _, name := range slices.Sorted(maps.Keys(stubs)) {
-		if strings.ReplaceAll(own[name], "\r\n", "\n") != stubs[name] {
+		if normalize(own[name]) != stubs[name] {
 			report.Restored = append(report.Restored, name)
 		}
 	}
@@ -58,6 +56,10 @@ func (l Lesson) Reset() (ResetReport, error) {
 // ownFiles returns the learner's Go files byte for byte. Tests that they added
 // count too, since those may not compile against the stubs.
 func (l Lesson) ownFiles() (map[string]string, error) {
+	given, err := l.givenFiles()
+	if err != nil {
+		return nil, err
+	}
 	entries, err := os.ReadDir(l.Dir())
 	if err != nil {
 		return nil, err
@@ -65,7 +67,7 @@ func (l Lesson) ownFiles() (map[string]string, error) {
 	files := map[string]string{}
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.IsDir() || filepath.Ext(name) != ".go" || ignoredByGo(name) || isGiven(name) {
+		if entry.IsDir() || filepath.Ext(name) != ".go" || ignoredByGo(name) || slices.Contains(given, name) {
 			continue
 		}
 		text, err := os.ReadFile(filepath.Join(l.Dir(), name))
@@ -75,13 +77,6 @@ func (l Lesson) ownFiles() (map[string]string, error) {
 		files[name] = string(text)
 	}
 	return files, nil
-}
-
-func isGiven(name string) bool {
-	return slices.ContainsFunc(given, func(pattern string) bool {
-		matches, _ := path.Match(pattern, name) // the patterns are well formed
-		return matches
-	})
 }
 
 func (l Lesson) backUp(files map[string]string) (string, error) {

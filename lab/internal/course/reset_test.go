@@ -39,8 +39,8 @@ func TestResetLosesNothing(t *testing.T) {
 	written := map[string]map[string]string{}
 	for round := range 12 {
 		files := map[string]string{}
-		for i, name := range []string{"answer.go", "other.go", "my hélper.go", "mine_test.go"} {
-			if i == round%4 || random.IntN(2) == 0 {
+		for i, name := range []string{"answer.go", "other.go", "my hélper.go", "mine_test.go", "step02_mine_test.go"} {
+			if i == round%5 || random.IntN(2) == 0 {
 				files[name] = fmt.Sprintf("// round %d\r\n\xff", round)
 				toycourse.Write(t, lesson.Dir(), name, files[name])
 			} else if random.IntN(2) == 0 {
@@ -60,7 +60,7 @@ func TestResetLosesNothing(t *testing.T) {
 
 func TestResetLeavesStubsAlone(t *testing.T) {
 	lesson := toycourse.New(t)[0]
-	toycourse.Write(t, lesson.Dir(), "answer.go", strings.ReplaceAll(toycourse.Stub, "\n", "\r\n"))
+	toycourse.Write(t, lesson.Dir(), "answer.go", "\ufeff"+strings.ReplaceAll(toycourse.Stub, "\n", "\r\n"))
 	report, err := lesson.Reset()
 	require.NoError(t, err)
 	require.Equal(t, course.ResetReport{}, report)
@@ -74,6 +74,17 @@ func TestResetChangesNothingWithoutABackup(t *testing.T) {
 	before := filesIn(t, lesson.Dir())
 	_, err := lesson.Reset()
 	require.ErrorContains(t, err, "nothing was reset")
+	require.Equal(t, before, filesIn(t, lesson.Dir()))
+}
+
+func TestResetDoesNotGuessWhichTestsAreTheCourses(t *testing.T) {
+	lesson := toycourse.New(t)[0]
+	require.NoError(t, os.Remove(filepath.Join(lesson.Dir(), "lesson.json")))
+	lessons, err := course.LessonsIn(lesson.Root)
+	require.NoError(t, err)
+	before := filesIn(t, lesson.Dir())
+	_, err = lessons[0].Reset()
+	require.ErrorContains(t, err, "lesson.json")
 	require.Equal(t, before, filesIn(t, lesson.Dir()))
 }
 

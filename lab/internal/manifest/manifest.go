@@ -38,9 +38,9 @@ type Manifest struct {
 	ServeAccounts int               `json:"serve_accounts"` // in lab serve's input: enough to watch in the Web UI
 	Soak          Soak              `json:"soak"`
 
-	// Steps has the name of each step's test, and its file. Any other test in
+	// StepTests has the name of each step's test, and its file. Any other test in
 	// the lesson's folder is the learner's own, whatever it is called.
-	Steps map[string]string `json:"steps"`
+	StepTests map[string]string `json:"steps"`
 }
 
 // Soak is the batch that lab soak runs. It lasts a few seconds, so that a kill
@@ -56,7 +56,7 @@ type Soak struct {
 func (m Manifest) IsBatch() bool { return m.Input != Order }
 
 // Tests returns the names of the steps' tests. Step n is at n-1.
-func (m Manifest) Tests() []string { return slices.Sorted(maps.Keys(m.Steps)) }
+func (m Manifest) Tests() []string { return slices.Sorted(maps.Keys(m.StepTests)) }
 
 // StepNumber returns the step that a test is, or 0 if it is not a step.
 func (m Manifest) StepNumber(test string) int { return slices.Index(m.Tests(), test) + 1 }

@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
-	"strings"
 
 	"temporallab/lab/internal/course"
-	"temporallab/lab/internal/explain"
 	"temporallab/lab/internal/workspace"
 )
 
@@ -63,24 +60,4 @@ func (c Cache) write(lesson course.Lesson, e entry) {
 	if text, err := json.Marshal(e); err == nil && os.MkdirAll(c.Dir, 0o755) == nil {
 		_ = os.WriteFile(c.path(lesson), text, 0o644)
 	}
-}
-
-var (
-	compileError = regexp.MustCompile(`(?m)^\.[/\\].+\.go:\d+:\d+: `)
-	stepHeading  = regexp.MustCompile(`(?m)^Step \d+ of \d+: `)
-)
-
-// decidedByFiles reports whether the same files would get the verdict again.
-// A failed download, a full disk, a killed process or a missing server would not.
-func decidedByFiles(v course.Verdict) bool {
-	if v.Broken != "" {
-		return compileError.MatchString(v.Broken)
-	}
-	failure, failed := v.FirstFailure()
-	return !failed || (stepHeading.MatchString(failure.Output) && !MachineAtFault(failure))
-}
-
-// MachineAtFault reports whether a step failed for want of a server or a tool.
-func MachineAtFault(step course.StepResult) bool {
-	return strings.Contains(strings.Join(strings.Fields(step.Output), " "), explain.NotToBlame)
 }

@@ -7,12 +7,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/proc"
 )
 
 // Standing is where the learner stands in one lesson.
@@ -21,25 +20,14 @@ type Standing struct {
 	Steps   []course.StepHints
 	Verdict course.Verdict // empty if no test had to run
 
-	// Step is the one to work on, or 0 if none fails. While the tests do not
-	// run, it is the one that failed last.
+	// Step is the one to work on, or 0 if none fails. While go test fails
+	// outside any step, it is the one that failed last.
 	Step      int
 	Untouched bool // the learner's files are the stubs
 }
 
-// Done reports whether every step that was not skipped passes.
+// Done reports whether go test passes, apart from the steps that were skipped.
 func (s Standing) Done() bool { return s.Step == 0 }
-
-// Passed counts the steps that are known to pass.
-func (s Standing) Passed() int {
-	passed := 0
-	for _, step := range s.Verdict.Steps {
-		if step.Status == course.Passed {
-			passed++
-		}
-	}
-	return passed
-}
 
 // Options adjust a check. The zero value runs as little as it can.
 type Options struct {
@@ -71,7 +59,7 @@ func (c Cache) Check(ctx context.Context, lesson course.Lesson, options Options)
 	if options.OnStart != nil {
 		options.OnStart(len(s.Steps))
 	}
-	if s.Verdict, err = test(ctx, lesson, len(s.Steps), options); err != nil {
+	if s.Verdict, err = test(ctx, lesson, options); err != nil {
 		return s, err
 	}
 	failure, _ := s.Verdict.FirstFailure()
@@ -82,7 +70,7 @@ func (c Cache) Check(ctx context.Context, lesson course.Lesson, options Options)
 	if whole {
 		next := entry{Step: s.Step}
 		// After a save during the run, nobody knows which files were judged.
-		if after, err := cacheKey(lesson); err == nil && after == key && decidedByFiles(s.Verdict) {
+		if after, err := cacheKey(lesson); err == nil && after == key && s.Verdict.Repeatable() {
 			next.Key, next.Verdict = key, s.Verdict
 		}
 		c.write(lesson, next)
@@ -92,18 +80,8 @@ func (c Cache) Check(ctx context.Context, lesson course.Lesson, options Options)
 
 func untested(lesson course.Lesson) (s Standing, err error) {
 	s = Standing{Lesson: lesson, Step: 1}
-	if s.Steps, err = lesson.Hints(); err != nil {
+	if s.Steps, err = lesson.Steps(); err != nil {
 		return s, err
-	}
-	files, err := lesson.StepFiles()
-	if err != nil {
-		return s, err
-	}
-	for _, step := range s.Steps {
-		prefix := fmt.Sprintf("step%02d_", step.Number)
-		if !slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(file, prefix) }) {
-			return s, fmt.Errorf("%s/%s*_test.go is missing: restore it from git or a fresh download", lesson.Name, prefix)
-		}
 	}
 	stubs, err := lesson.Stubs()
 	if err != nil {
@@ -115,56 +93,59 @@ func untested(lesson course.Lesson) (s Standing, err error) {
 }
 
 // test runs the steps from options.From on, then those before it, and returns
-// the verdict that one run in order would have given.
-func test(ctx context.Context, lesson course.Lesson, steps int, options Options) (course.Verdict, error) {
-	var earlier, later []int
-	for n := 1; n <= steps; n++ {
+// the verdict that one run in order would have given. When they all pass, it
+// makes sure that go test ./... does too.
+func test(ctx context.Context, lesson course.Lesson, options Options) (course.Verdict, error) {
+	var earlier, later []string
+	for i, name := range lesson.Tests() {
 		switch {
-		case slices.Contains(options.Skip, n):
-		case n < options.From:
-			earlier = append(earlier, n)
+		case slices.Contains(options.Skip, i+1):
+		case i+1 < options.From:
+			earlier = append(earlier, name)
 		default:
-			later = append(later, n)
+			later = append(later, name)
 		}
 	}
-	scratch, err := os.MkdirTemp("", "temporal-lab-")
+	scratch, remove, err := proc.TempDir()
 	if err != nil {
-		return course.Verdict{}, fmt.Errorf("make a scratch folder: %w", err)
+		return course.Verdict{}, err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+	defer remove()
 
 	rest, err := testSteps(ctx, lesson, later, scratch, options.OnStep)
 	if err != nil || rest.Broken != "" {
 		return rest, err
 	}
 	verdict, err := testSteps(ctx, lesson, earlier, scratch, options.OnStep)
-	if _, failed := verdict.FirstFailure(); !failed && verdict.Broken == "" {
-		verdict.Steps = append(verdict.Steps, rest.Steps...)
+	if err != nil || verdict.Fails() {
+		return verdict, err
+	}
+	verdict.Steps = append(verdict.Steps, rest.Steps...)
+	if verdict.Fails() || len(options.Skip) > 0 {
+		return verdict, nil
+	}
+	said, err := lesson.InPlace().TestTheRest(ctx)
+	if said != "" {
+		verdict.Broken = "Every step passes, but `go test ./...` fails:\n\n" + said
 	}
 	return verdict, err
 }
 
-func testSteps(ctx context.Context, lesson course.Lesson, numbers []int, scratch string, onStep func(course.StepResult)) (course.Verdict, error) {
-	if len(numbers) == 0 {
+func testSteps(ctx context.Context, lesson course.Lesson, tests []string, scratch string, onStep func(course.StepResult)) (course.Verdict, error) {
+	if len(tests) == 0 {
 		return course.Verdict{}, nil
-	}
-	names := make([]string, len(numbers))
-	for i, n := range numbers {
-		names[i] = fmt.Sprintf("^TestStep%02d_", n)
 	}
 	verdict, err := lesson.InPlace().Test(ctx, course.TestOptions{
 		// With a place to keep the test binary, go test links it only once.
-		Flags: []string{"-run", strings.Join(names, "|"), "-o", filepath.Join(scratch, "lesson.test.exe")},
-		// A cancelled go test is killed, and cannot remove its own work folder.
-		Env:    []string{"GOTMPDIR=" + scratch, "TEMPORAL_DEBUG="},
+		Flags:  []string{"-run", course.Exactly(tests), "-o", filepath.Join(scratch, "lesson.test.exe")},
 		OnStep: onStep,
 	})
-	if _, failed := verdict.FirstFailure(); err != nil || failed || verdict.Broken != "" {
+	if err != nil || verdict.Fails() {
 		return verdict, err
 	}
-	for _, n := range numbers {
-		if !slices.ContainsFunc(verdict.Steps, func(step course.StepResult) bool { return step.Number == n }) {
-			verdict.Broken = fmt.Sprintf("No test is named TestStep%02d_...: restore that step's file.", n)
+	for _, name := range tests {
+		if !slices.ContainsFunc(verdict.Steps, func(step course.StepResult) bool { return step.Test == name && step.Status == course.Passed }) {
+			verdict.Broken = fmt.Sprintf("%s did not run: restore %s.", name, lesson.StepTests[name])
 		}
 	}
 	return verdict, nil

@@ -54,7 +54,7 @@ func TestStubsNeedNoRun(t *testing.T) {
 func TestVerdictIsReusedUntilAFileChanges(t *testing.T) {
 	l := newLearner(t, toycourse.Code("ok", "wrong", "ok"))
 	first, _ := l.check(progress.Options{})
-	require.Equal(t, []int{2, 1}, []int{first.Step, first.Passed()})
+	require.Equal(t, []int{2, 1}, []int{first.Step, first.Verdict.Passed()})
 	again, ran := l.check(progress.Options{})
 	require.False(t, ran)
 	require.Equal(t, first, again)
@@ -69,7 +69,7 @@ func TestVerdictIsReusedUntilAFileChanges(t *testing.T) {
 }
 
 func TestMachinesFaultsAreNotCached(t *testing.T) {
-	for name, answer := range map[string]string{"no server": "and your code is not\nto blame", "killed": "die"} {
+	for name, answer := range map[string]string{"no server": "machine", "killed": "die"} {
 		t.Run(name, func(t *testing.T) {
 			l := newLearner(t, toycourse.Code("ok", answer, "ok"))
 			s, _ := l.check(progress.Options{})
@@ -103,7 +103,7 @@ func TestCurrentStepRunsFirstButAnEarlierFailureWins(t *testing.T) {
 	var order []int
 	s, _ := l.check(progress.Options{From: 3, OnStep: func(step course.StepResult) { order = append(order, step.Number) }})
 	require.Equal(t, []int{3, 1, 2}, order)
-	require.Equal(t, []int{2, 1}, []int{s.Step, s.Passed()})
+	require.Equal(t, []int{2, 1}, []int{s.Step, s.Verdict.Passed()})
 }
 
 func TestSkippingIsNotProgress(t *testing.T) {
@@ -117,7 +117,7 @@ func TestCacheThatCannotBeWritten(t *testing.T) {
 	l := newLearner(t, toycourse.Solution)
 	l.cache.Dir = filepath.Join(l.lesson.Root, "go.mod", "cache")
 	s, _ := l.check(progress.Options{})
-	require.Equal(t, toycourse.Steps, s.Passed())
+	require.Equal(t, toycourse.Steps, s.Verdict.Passed())
 }
 
 func TestMissingStepIsNotAPass(t *testing.T) {
@@ -129,5 +129,5 @@ func TestMissingStepIsNotAPass(t *testing.T) {
 
 	require.NoError(t, os.Remove(filepath.Join(l.lesson.Dir(), "step02_toy_test.go")))
 	_, err := l.cache.Check(t.Context(), l.lesson, progress.Options{})
-	require.ErrorContains(t, err, "step02_*_test.go is missing")
+	require.ErrorContains(t, err, "step02_toy_test.go is missing")
 }

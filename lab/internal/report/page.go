@@ -1,5 +1,5 @@
-// Package report draws a comparison of batch runs, as one HTML page or one SVG
-// chart. Neither holds a script or makes a request.
+// Package report shows things to a person: tables, diffs, hints, verdicts and
+// histories in a terminal, and a comparison of batch runs as HTML or SVG.
 package report
 
 import (
@@ -18,7 +18,8 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"px": func(length float64) string { return fmt.Sprintf("%.1f", length) },
 }).ParseFS(files, "*.tmpl"))
 
-// Comparison is several runs on the same accounts.
+// Comparison is several runs on the same accounts. Its page and its chart hold
+// no script and make no request.
 type Comparison struct {
 	Job        string // what was run, in a line
 	Conditions string // on what, in a line

@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"github.com/dustin/go-humanize"
 	"github.com/jedib0t/go-pretty/v6/table"
 )
 
@@ -15,3 +16,5 @@ func NewTable(w io.Writer) table.Writer {
 	t.SuppressTrailingSpaces()
 	return t
 }
+
+func comma(n int) string { return humanize.Comma(int64(n)) }

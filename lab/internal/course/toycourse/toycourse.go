@@ -19,9 +19,15 @@ import (
 const Steps = 3
 
 // Code returns an answer.go that does to each step what is given for it: "ok"
-// passes, "hang" never ends, "die" exits, and anything else is the failure.
+// passes, "hang" never ends, "die" exits, "machine" blames the machine,
+// and anything else is the failure.
 func Code(step1, step2, step3 string) string {
 	return fmt.Sprintf("package toy\n\nvar Answers = []string{\n\t%q,\n\t%q,\n\t%q,\n}\n", step1, step2, step3)
+}
+
+// Test returns a file with one test, such as a learner might add.
+func Test(name, body string) string {
+	return fmt.Sprintf("package toy\n\nimport \"testing\"\n\nfunc %s(t *testing.T) { %s }\n", name, body)
 }
 
 // The stubs and the solution of each lesson's answer.go.
@@ -36,6 +42,7 @@ const Other = "package toy\n\n// TODO\n"
 const kit = `package kit
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"testing"
@@ -48,6 +55,10 @@ func Step(t *testing.T, n int, answer string) {
 	if failed {
 		t.SkipNow()
 	}
+	verdict := map[string]string{"ok": "passed", "machine": "machine"}[answer]
+	if answer != "die" {
+		t.Attr("step", fmt.Sprintf("{%q:%d,%q:[%q],%q:%q}", "number", n, "files", "answer.go", "verdict", cmp.Or(verdict, "failed")))
+	}
 	switch answer {
 	case "ok":
 	case "hang":
@@ -56,7 +67,7 @@ func Step(t *testing.T, n int, answer string) {
 		os.Exit(1)
 	default:
 		failed = true
-		fmt.Fprintf(t.Output(), "Step %d of 3: title %[1]d\n\n%s\n\nEdit  answer.go\nHint  go tool lab hint\n", n, answer)
+		fmt.Fprintf(t.Output(), "Step %d of 3: title %[1]d\n\n%s\n", n, answer)
 		t.FailNow()
 	}
 }
@@ -99,6 +110,8 @@ func New(t *testing.T) []course.Lesson {
 
 	for _, l := range []course.Lesson{{Number: 1, Name: "lesson01-toy", Root: root}, {Number: 2, Name: "lesson02-toy", Root: root}} {
 		Write(t, l.Dir(), "lesson.json", lessonJSON)
+		Write(t, l.Dir(), "lesson_test.go", "package toy\n")
+		Write(t, l.Dir(), "cmd/worker/main.go", "package main\n\nfunc main() {}\n")
 		var hints strings.Builder
 		for n := 1; n <= Steps; n++ {
 			Write(t, l.Dir(), fmt.Sprintf("step0%d_toy_test.go", n), fmt.Sprintf(stepTest, n))

@@ -1,4 +1,4 @@
-package main
+package report
 
 import (
 	"encoding/json"
@@ -14,16 +14,16 @@ import (
 )
 
 func TestHistoryJSON(t *testing.T) {
-	file, err := historyRead(t.Context(), "../../history/historyfile/testdata/checkout.json")
+	file, err := historyfile.Open("../../history/historyfile/testdata/checkout.json")
 	require.NoError(t, err)
-	var out strings.Builder
-	require.NoError(t, historyWriteJSON(&out, file))
+	text, err := json.Marshal(SummarizeHistory(file))
+	require.NoError(t, err)
 	var report struct {
 		Events, Actions int
 		Markers         int `json:"local_activity_markers"`
 		Timeline        []struct{ Detail string }
 	}
-	require.NoError(t, json.Unmarshal([]byte(out.String()), &report))
+	require.NoError(t, json.Unmarshal(text, &report))
 	require.Equal(t, []int{13, 2, 3}, []int{report.Events, report.Markers, report.Actions})
 	require.Equal(t, "PriceCart (Price the cart)", report.Timeline[5].Detail)
 }
@@ -37,12 +37,12 @@ func TestHistoryFitsTheTerminal(t *testing.T) {
 	file, err := historyfile.Parse([]byte(`{"events": [` + strings.Join(events, ",") + `]}`))
 	require.NoError(t, err)
 
-	for all, shown := range map[bool]int{false: 2 * historyEnds, true: len(events)} {
+	for all, shown := range map[bool]int{false: 2 * HistoryEnds, true: len(events)} {
 		var out strings.Builder
-		historyWriteTimeline(&out, file.Timeline(), all)
+		writeTimeline(&out, file.Timeline(), all)
 		require.Equal(t, shown, strings.Count(out.String(), "Signaled"))
 		require.Equal(t, !all, strings.Contains(out.String(), "200 more events"))
-		historyWriteTotals(&out, historySum(file))
+		writeTotals(&out, sumHistory(file))
 		require.Contains(t, out.String(), "had not ended")
 		require.NotContains(t, out.String(), "\x1b")
 		for line := range strings.Lines(out.String()) {

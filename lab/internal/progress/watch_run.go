@@ -1,35 +1,34 @@
-package main
+package progress
 
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"temporallab/lab/internal/course"
-	"temporallab/lab/internal/progress"
 	"temporallab/lab/internal/prose"
 	"temporallab/lab/internal/report"
+	"temporallab/lab/internal/stepreport"
 )
 
 // watchRun is one run of a lesson's tests, and what the screen shows of it.
 type watchRun struct {
-	watchPlace // its step is 0 once the lesson is finished
-	steps      []course.StepHints
-	stop       func()
-	testing    bool
-	passes     bool     // the screen shows some
-	failure    string   // as shown
-	edit       []string // the files that the last failing step named
-	hint       int      // the last one shown
+	place   // its step is 0 once the lesson is finished
+	steps   []course.StepHints
+	stop    func()
+	testing bool
+	passes  bool     // the screen shows some
+	failing bool     // the screen shows a failure
+	edit    []string // the files that the last failing step named
+	hint    int      // the last one shown
 }
 
 // start cancels the run in progress, if any, and begins another.
 func (w *watcher) start(ctx context.Context, lesson course.Lesson, rerun bool) {
-	from := w.cache.LastStep(lesson)
+	from := w.Cache.LastStep(lesson)
 	var edit []string
 	if w.run != nil {
 		w.run.stop()
@@ -40,16 +39,16 @@ func (w *watcher) start(ctx context.Context, lesson course.Lesson, rerun bool) {
 	if rerun {
 		from = 1
 	}
-	steps, _ := lesson.Hints() // Check reports the same error
-	run := &watchRun{watchPlace: watchPlace{lesson, max(from, 1)}, steps: steps, testing: true, edit: edit}
+	steps, _ := lesson.Steps() // Check reports the same error
+	run := &watchRun{place: place{lesson, max(from, 1)}, steps: steps, testing: true, edit: edit}
 	w.run = run
 	delete(w.finished, lesson)
 	w.showHeading()
 
-	options := progress.Options{Rerun: rerun, NeedFailure: true, From: from, Skip: slices.Clone(w.skipped[lesson])}
+	options := Options{Rerun: rerun, NeedFailure: true, From: from, Skip: slices.Clone(w.skipped[lesson])}
 	run.stop = w.background(ctx, func(running context.Context) {
 		options.OnStep = func(step course.StepResult) { w.post(running, func() { w.stepEnded(step) }) }
-		standing, err := w.cache.Check(running, lesson, options)
+		standing, err := w.Cache.Check(running, lesson, options)
 		w.post(running, func() { w.runEnded(ctx, standing, err) })
 	})
 }
@@ -69,42 +68,46 @@ func (w *watcher) showHeading() {
 func (w *watcher) stepEnded(step course.StepResult) {
 	switch {
 	case step.Status == course.Failed:
-		if w.run.failure != "" {
+		if w.run.failing {
 			w.showHeading()
 			w.printf("%s\n\n", text.FgRed.Sprint("An earlier step fails too, and it comes first."))
 		} else if w.run.passes {
 			w.printf("\n")
 		}
-		w.showFailure(step.Number, prose.Escape(step.Output))
-	case step.Status == course.Passed && w.run.failure == "":
+		w.showFailure(step)
+	case step.Status == course.Passed && !w.run.failing && step.Number <= len(w.run.steps):
 		w.run.passes = true
-		w.printPassed(w.run.steps, step.Number)
+		w.printf("%s", report.Passed(w.run.steps[step.Number-1]))
 		if step.Number == w.run.step && step.Output != "" {
 			w.printf("%s", prose.Escape(step.Output)) // what the step that was just solved has measured
 		}
 	}
 }
 
-func (w *watcher) showFailure(step int, failure string) {
-	w.run.step, w.run.failure, w.run.hint = step, failure, 0
-	if line := watchEditLine.FindString(failure); line != "" {
-		w.run.edit = watchGoFile.FindAllString(line, -1)
+// showFailure leaves out the direction to lab hint, because here a key does that.
+func (w *watcher) showFailure(step course.StepResult) {
+	w.run.step, w.run.failing, w.run.hint = step.Number, true, 0
+	w.printf("%s\n", prose.Escape(step.Output))
+	if step.Verdict == stepreport.Failed {
+		w.run.edit = step.Files
+		w.printf("%s\n", step.EditLine())
 	}
-	w.printf("%s\n", strings.Replace(failure, "\nHint  go tool lab hint\n", "\n", 1)) // here it is a key
 }
 
-func (w *watcher) runEnded(ctx context.Context, s progress.Standing, err error) {
+func (w *watcher) runEnded(ctx context.Context, s Standing, err error) {
 	w.run.testing = false
 	switch {
 	case err != nil:
 		w.printf("%s\n", prose.Paragraph(prose.Escape(err.Error())))
 	case s.Verdict.Broken != "":
-		w.showFailure(w.run.step, failureOf(s.Verdict))
+		w.run.failing = true
+		w.printf("%s\n", report.Failure(s.Verdict))
 	case s.Done():
 		w.moveOn(ctx)
 	default:
-		if w.run.failure == "" { // the verdict came from the cache
-			w.showFailure(s.Step, failureOf(s.Verdict))
+		if !w.run.failing { // the verdict came from the cache
+			failure, _ := s.Verdict.FirstFailure()
+			w.showFailure(failure)
 		}
 		if s.Untouched {
 			w.printf("Begin with %s/README.md\n\n", s.Lesson.Name)
@@ -122,8 +125,8 @@ func (w *watcher) moveOn(ctx context.Context) {
 	}
 	w.news = append(w.news, news)
 
-	at := slices.Index(w.lessons, done)
-	for _, lesson := range slices.Concat(w.lessons[at:], w.lessons[:at]) {
+	at := slices.Index(w.Lessons, done)
+	for _, lesson := range slices.Concat(w.Lessons[at:], w.Lessons[:at]) {
 		if !w.finished[lesson] {
 			w.start(ctx, lesson, false)
 			return
@@ -142,17 +145,17 @@ func (w *watcher) press(ctx context.Context, key byte) {
 		w.printf("No step has named a file yet.\n\n")
 	case key == 'd':
 		// The other files would give later steps away.
-		if err := w.diff(run.lesson, run.edit, report.Width()); err != nil {
+		if err := report.Diff(w.Out, run.lesson, run.edit, report.Width()); err != nil {
 			w.printf("%s", prose.Paragraph(prose.Escape(err.Error())))
 		}
 		w.printf("\n")
-	case key == 's' && atStep && run.failure != "":
+	case key == 's' && atStep && run.failing:
 		w.skipped[run.lesson] = append(w.skipped[run.lesson], run.step)
 		w.news = nil
 		w.start(ctx, run.lesson, false)
 	case key == 'r':
 		lesson := run.lesson
-		for _, other := range slices.Backward(w.lessons) {
+		for _, other := range slices.Backward(w.Lessons) {
 			if len(w.skipped[other]) > 0 {
 				lesson = other
 				delete(w.skipped, other)
@@ -172,12 +175,7 @@ func (w *watcher) showHint() {
 		w.printf("That was the last hint. d shows the solution.\n\n")
 		return
 	}
-	run.hint = max(run.hint+1, w.opened[run.watchPlace])
-	w.opened[run.watchPlace] = run.hint
-	w.printf("%s\n", hintWithHeading(run.steps[run.step-1], run.hint))
+	run.hint = max(run.hint+1, w.opened[run.place])
+	w.opened[run.place] = run.hint
+	w.printf("%s\n", report.Hint(run.steps[run.step-1], run.hint))
 }
-
-var (
-	watchEditLine = regexp.MustCompile(`(?m)^Edit  .*`)
-	watchGoFile   = regexp.MustCompile(`\w+\.go\b`)
-)

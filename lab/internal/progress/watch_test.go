@@ -1,4 +1,4 @@
-package main
+package progress
 
 import (
 	"context"
@@ -16,27 +16,38 @@ import (
 
 // watchSession is a running lab watch, with the test at its keyboard.
 type watchSession struct {
-	t     *testing.T
-	c     cli
-	keys  chan byte
-	ended chan error
+	t         *testing.T
+	c         Tracker
+	suspended chan struct{}
+	keys      chan byte
+	ended     chan error
 
 	mu     sync.Mutex
 	unread string
 	wrote  chan struct{}
 }
 
-func startWatchSession(t *testing.T, code string, find watchServerFinder) *watchSession {
+func startWatchSession(t *testing.T, code string, find serverFinder) *watchSession {
 	t.Parallel()
-	c, _ := toyCLI(t)
+	c := Tracker{Lessons: toycourse.New(t), Cache: Cache{Dir: t.TempDir()}}
 	s := &watchSession{t: t, c: c, keys: make(chan byte), ended: make(chan error, 1), wrote: make(chan struct{}, 1)}
+	s.suspended = make(chan struct{})
 	s.save(1, code)
 	var running sync.WaitGroup
 	running.Go(func() {
-		s.ended <- newWatcher(c, watchScreen{out: s, terminal: true}).watch(t.Context(), c.lessons[0], s.keys, find)
+		s.ended <- newWatcher(c, screen{out: s, terminal: true}).watch(t.Context(), c.Lessons[0], keyboard{keys: s.keys, suspend: s.suspend}, find)
 	})
 	t.Cleanup(running.Wait)
 	return s
+}
+
+// suspend waits until the test has seen that watch is suspended.
+func (s *watchSession) suspend() error {
+	select {
+	case s.suspended <- struct{}{}:
+	case <-s.t.Context().Done():
+	}
+	return nil
 }
 
 func watchServerIsThere(context.Context, func(server.Progress)) (server.Program, error) {
@@ -76,7 +87,7 @@ func (s *watchSession) expect(want string) string {
 }
 
 func (s *watchSession) save(lesson int, code string) {
-	toycourse.Write(s.t, s.c.lessons[lesson-1].Dir(), "answer.go", code)
+	toycourse.Write(s.t, s.c.Lessons[lesson-1].Dir(), "answer.go", code)
 }
 
 func TestWatchCancelsOnSaveAndMovesOn(t *testing.T) {
@@ -110,8 +121,23 @@ func TestWatchKeys(t *testing.T) {
 	s.expect("Step 2 of 3")
 	s.keys <- 'h'
 	s.expect("hint 1.2.2")
-	s.keys <- watchCtrlC
-	require.ErrorIs(t, <-s.ended, errInterrupted)
+	s.keys <- ctrlC
+	require.ErrorIs(t, <-s.ended, ErrInterrupted)
+}
+
+func TestWatchSuspendsOnCtrlZAndThenDrawsTheScreenAgain(t *testing.T) {
+	s := startWatchSession(t, toycourse.Code("ok", "second", "ok"), watchServerIsThere)
+	s.expect("Edit  answer.go")
+	s.keys <- ctrlZ
+	<-s.suspended
+	s.expect("Step 2 of 3")
+	s.keys <- ctrlBackslash
+	require.ErrorIs(t, <-s.ended, ErrInterrupted)
+}
+
+func TestTheEndOfTheInputIsAKey(t *testing.T) {
+	keys := readKeys(t.Context(), strings.NewReader("h"), ctrlD)
+	require.Equal(t, []byte{'h', ctrlD}, []byte{<-keys, <-keys})
 }
 
 func TestWatchBuildsTheServerWhileTheLearnerWorks(t *testing.T) {

@@ -1,4 +1,4 @@
-package main
+package progress
 
 import (
 	"time"
@@ -6,19 +6,19 @@ import (
 	"temporallab/lab/internal/course"
 )
 
-const watchPollInterval = 50 * time.Millisecond
+const pollInterval = 50 * time.Millisecond
 
-// watchSaves finds saves by reading the files. File events do not arrive from
+// saveFinder finds saves by reading the files. File events do not arrive from
 // WSL's mounted drives or from many shared folders, and times of change are too
 // coarse on some of them. Content is right everywhere, however an editor saves.
-type watchSaves struct {
+type saveFinder struct {
 	lessons []course.Lesson
 	seen    map[course.Lesson]string
 	turn    int
 }
 
-func newWatchSaves(lessons []course.Lesson) *watchSaves {
-	s := &watchSaves{lessons: lessons, seen: map[course.Lesson]string{}}
+func newSaveFinder(lessons []course.Lesson) *saveFinder {
+	s := &saveFinder{lessons: lessons, seen: map[course.Lesson]string{}}
 	for _, lesson := range lessons {
 		s.changed(lesson)
 	}
@@ -27,7 +27,7 @@ func newWatchSaves(lessons []course.Lesson) *watchSaves {
 
 // poll returns a lesson that has changed. To stay cheap on a slow drive it
 // reads the current lesson and one other, in turn.
-func (s *watchSaves) poll(current course.Lesson) (course.Lesson, bool) {
+func (s *saveFinder) poll(current course.Lesson) (course.Lesson, bool) {
 	if s.changed(current) {
 		return current, true
 	}
@@ -36,7 +36,7 @@ func (s *watchSaves) poll(current course.Lesson) (course.Lesson, bool) {
 	return other, other != current && s.changed(other)
 }
 
-func (s *watchSaves) changed(lesson course.Lesson) bool {
+func (s *saveFinder) changed(lesson course.Lesson) bool {
 	now, err := lesson.FolderFingerprint()
 	if err != nil {
 		now = err.Error() // the run will report it, once

@@ -1,0 +1,4 @@
+package progress
+
+// stopJob does nothing, because Windows has no job control.
+func stopJob() {}

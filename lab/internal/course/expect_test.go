@@ -35,6 +35,7 @@ func TestMismatch(t *testing.T) {
 		"a solution fails":     {solution, endsAt(3, stepreport.Failed, right), "it fails at step 3, and must pass"},
 		"a step is missing":    {solution, ran(2), "not all of the 3 steps in lesson.json ran"},
 		"a step is skipped":    {solution, ran(2, StepResult{Status: Skipped}), "not all of the 3 steps in lesson.json ran"},
+		"a step runs twice":    {solution, ran(2, ran(1).Steps...), "not all of the 3 steps in lesson.json ran"},
 		"go test fails after":  {solution, Verdict{Steps: ran(steps).Steps, Broken: "exit status 2"}, "its tests do not run"},
 		"a mistake is caught":  {mistake, endsAt(2, stepreport.Failed, right), ""},
 		"it gets through":      {mistake, ran(steps), "it passes, and must fail at step 2"},

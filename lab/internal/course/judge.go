@@ -61,13 +61,13 @@ func (v Verdict) Fails() bool {
 
 // Passed counts the steps that passed.
 func (v Verdict) Passed() int {
-	passed := 0
+	passed := map[int]bool{} // GOFLAGS=-cpu=1,2 runs each step twice
 	for _, step := range v.Steps {
 		if step.Status == Passed {
-			passed++
+			passed[step.Number] = true
 		}
 	}
-	return passed
+	return len(passed)
 }
 
 // MachineAtFault reports whether a step failed because of a server or a tool.

@@ -13,8 +13,7 @@ import (
 	"temporallab/lab/history"
 )
 
-// NotToBlame is in every failure that is the machine's fault. lab knows by it
-// not to keep the verdict.
+// NotToBlame is how every failure that is the machine's fault tells the learner so.
 const NotToBlame = "your code is not to blame"
 
 // sdkErrors are the SDK's messages that a newcomer cannot be expected to read.

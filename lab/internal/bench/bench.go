@@ -3,12 +3,9 @@
 package bench
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -72,18 +69,15 @@ func medians(rounds int, tasks ...func() (time.Duration, error)) ([]float64, err
 	return seconds, nil
 }
 
-// timed runs a command, and checks by its output that it did its job.
-func timed(ctx context.Context, dir string, env []string, wantOutput string, command ...string) (time.Duration, error) {
-	var output bytes.Buffer
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
-	cmd.Env = slices.Concat(os.Environ(), []string{"PWD=" + dir}, env)
+// timedGo runs the go command, and checks by its output that it did its job.
+func timedGo(ctx context.Context, dir string, env []string, wantOutput string, args ...string) (time.Duration, error) {
+	var output strings.Builder
 	start := time.Now()
-	err := proc.Run(ctx, cmd)
+	err := proc.Go{Dir: dir, Env: env}.Run(ctx, &output, &output, args...)
 	elapsed := time.Since(start)
 	// A step that is meant to fail also exits with 1.
-	if ctx.Err() != nil || !bytes.Contains(output.Bytes(), []byte(wantOutput)) || (err != nil && !strings.Contains(wantOutput, "FAIL")) {
-		return 0, errors.Join(err, fmt.Errorf("%v did not say %q, but:\n%s", command, wantOutput, &output))
+	if ctx.Err() != nil || !strings.Contains(output.String(), wantOutput) || (err != nil && !strings.Contains(wantOutput, "FAIL")) {
+		return 0, errors.Join(err, fmt.Errorf("go %v did not say %q, but:\n%s", args, wantOutput, &output))
 	}
 	return elapsed, nil
 }

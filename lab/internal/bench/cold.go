@@ -22,11 +22,11 @@ func (b *Bench) coldStart(ctx context.Context) error {
 	}
 	ourCaches, plainCaches := caches("our-caches"), caches("plain-caches")
 
-	bare, err := timed(ctx, c.bare, plainCaches, "ok", "go", "test", "./...")
+	bare, err := timedGo(ctx, c.bare, plainCaches, "ok", "test", "./...")
 	if err != nil {
 		return err
 	}
-	ours, err := timed(ctx, c.lessons[0].Dir(), ourCaches, firstFailure, "go", "test", "./...")
+	ours, err := timedGo(ctx, c.lessons[0].Dir(), ourCaches, firstFailure, "test", "./...")
 	if err != nil {
 		return err
 	}
@@ -36,12 +36,12 @@ func (b *Bench) coldStart(ctx context.Context) error {
 	source := filepath.Join(c.root, "lab", "cmd", "devserver")
 	for _, env := range []*[]string{&ourCaches, &plainCaches} {
 		*env = append(*env, "GOWORK=off")
-		if _, err := timed(ctx, source, *env, "", "go", "list", "-deps"); err != nil {
+		if _, err := timedGo(ctx, source, *env, "", "list", "-deps"); err != nil {
 			return err
 		}
 	}
 	program := filepath.Join(b.Scratch, "devserver")
-	plain, err := timed(ctx, source, plainCaches, "", "go", "build", "-o", program+"-plain")
+	plain, err := timedGo(ctx, source, plainCaches, "", "build", "-o", program+"-plain")
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -12,6 +13,8 @@ import (
 	"go.temporal.io/api/temporalproto"
 	"go.temporal.io/sdk/client"
 	"google.golang.org/protobuf/proto"
+
+	"temporallab/lab/internal/proc"
 )
 
 func (b *Bench) history(ctx context.Context) error {
@@ -26,7 +29,9 @@ func (b *Bench) history(ctx context.Context) error {
 			return err
 		}
 		tasks = append(tasks, func() (time.Duration, error) {
-			return timed(ctx, b.Scratch, nil, "Actions", lab, "history", path)
+			start := time.Now()
+			err := proc.Run(ctx, exec.Command(lab, "history", path))
+			return time.Since(start), err
 		})
 	}
 	seconds, err := medians(3, tasks...)

@@ -100,7 +100,7 @@ func (b *Bench) verdicts(ctx context.Context) error {
 			if err := edit(filepath.Join(dir, file)); err != nil {
 				return 0, err
 			}
-			return timed(ctx, dir, nil, wantOutput, "go", "test", "./...")
+			return timedGo(ctx, dir, nil, wantOutput, "test", "./...")
 		}
 	}
 	bare := afterEdit(c.bare, "bare.go", "ok")

@@ -22,6 +22,7 @@ func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, 
 	// Somebody made this local to save events. Run step 9 to see what that costs.
 	//
 	// TODO (step 9): make it a regular activity, with a HeartbeatTimeout of 30 seconds.
+	// The goroutine above can also lose a signal that comes at the last moment. Fix that too.
 	renderCtx := workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
 		StartToCloseTimeout: 5 * time.Minute,
 		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Second, MaximumAttempts: 3},

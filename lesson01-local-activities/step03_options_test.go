@@ -5,11 +5,13 @@ package checkout_test
 // retries must be few and quick. The clock here is simulated: a hang is free.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"testing"
 	"time"
 
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/labtest"
@@ -93,11 +95,14 @@ func checkChargeOptions(step *labtest.Step, options workflow.ActivityOptions) {
 		step.Failf("ChargeCard has %v an attempt, and should have 30s.\n\nMuch less gives up on a slow provider. "+
 			"Much more keeps the customer waiting after a worker's crash.", options.StartToCloseTimeout)
 	}
-	if retries := options.RetryPolicy; retries == nil || retries.MaximumAttempts < 2 || retries.MaximumAttempts > 10 {
-		step.Failf("ChargeCard should have 5 attempts.\n\nWith one, a passing fault loses the sale. With the default, " +
-			"no limit, a card may be charged hours after the customer has left.")
+	retries := cmp.Or(options.RetryPolicy, &temporal.RetryPolicy{})
+	byCount := retries.MaximumAttempts >= 2 && retries.MaximumAttempts <= 10
+	byTime := retries.MaximumAttempts != 1 && options.ScheduleToCloseTimeout >= time.Minute && options.ScheduleToCloseTimeout <= 10*time.Minute
+	if !byCount && !byTime {
+		step.Failf("ChargeCard should have 5 attempts, or a deadline of a few minutes in ScheduleToCloseTimeout.\n\nWith one " +
+			"attempt, a brief failure loses the sale. With the default, no limit, a card may be charged hours after the customer has left.")
 	}
-	if interval := options.RetryPolicy.InitialInterval; interval != 0 && interval < 500*time.Millisecond {
+	if interval := retries.InitialInterval; interval != 0 && interval < 500*time.Millisecond {
 		step.Failf("ChargeCard's retries start %v apart, so a hiccup of two seconds uses them all up.\n\nQuick retries "+
 			"are for local work. Leave this InitialInterval at its default, a second.", interval)
 	}

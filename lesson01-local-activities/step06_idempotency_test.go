@@ -5,15 +5,19 @@ package checkout_test
 // Only an idempotency key, honoured by the provider, makes that safe.
 
 import (
+	"errors"
 	"testing"
 
+	"go.temporal.io/sdk/temporal"
+
 	"temporallab/lab/labtest"
+	"temporallab/lab/shop"
 	"temporallab/lab/sim"
 	checkout "temporallab/lesson01-local-activities"
 )
 
 func TestStep06_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
-	labtest.OnServer(t, "charge once", "activities.go", func(step *labtest.Step, server *labtest.Server) {
+	labtest.OnServer(t, "charge once", "activities.go, workflow.go", func(step *labtest.Step, server *labtest.Server) {
 		payments := &sim.Payments{}
 		server.StartWorker(sim.World{Payments: payments})
 
@@ -57,5 +61,28 @@ func TestStep06_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 			step.Failf("A declined card should fail the checkout after one try. It was tried %d times.\n\nReturn "+
 				"shop.ErrDeclined as a non-retryable error: the answer will not change, and card networks penalise repeats.", calls)
 		}
+		if saysUnknown(err) {
+			step.Failf("A declined card ended the checkout with the type shop.ChargeUnknown.\n\nA decline is an answer: no money was taken.")
+		}
+
+		checkNoAnswer(step)
 	})
+}
+
+// checkNoAnswer runs in testsuite, which skips the waits between attempts.
+func checkNoAnswer(step *labtest.Step) {
+	order := newOrder()
+	order.CardToken = sim.OfflineCard
+	env := step.NewWorkflowEnv(sim.World{Payments: &sim.Payments{}})
+	env.ExecuteWorkflow(checkout.QuickCheckoutWorkflow, order)
+	if !saysUnknown(env.GetWorkflowError()) {
+		step.Failf("No attempt at the charge got an answer, and the checkout did not end with an error of the type " +
+			"shop.ChargeUnknown.\n\nAny of those attempts may have taken the money. A customer who is told that the payment " +
+			"failed orders again under a new ID, and pays twice.")
+	}
+}
+
+func saysUnknown(err error) bool {
+	var application *temporal.ApplicationError
+	return errors.As(err, &application) && application.Type() == shop.ChargeUnknown
 }

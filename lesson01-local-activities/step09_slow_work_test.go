@@ -76,8 +76,28 @@ func TestStep09_SlowWorkIsARegularActivity(t *testing.T) {
 		if invoice.Email != "billing@example.com" {
 			step.Failf("The invoice is for %q: the signal was lost.", invoice.Email)
 		}
+		checkLastMomentSignal(step)
 		step.Logf("The signal reached the workflow in %v, while the activity ran. The retry added no event.", signalDelay)
 	})
+}
+
+// checkLastMomentSignal delivers a signal in the workflow task that brings the
+// activity's result, as happens when the worker was busy or down.
+func checkLastMomentSignal(step *labtest.Step) {
+	step.AfterActivity(nil)
+	env := step.NewWorkflowEnv(sim.World{})
+	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
+		env.SignalWorkflowSkippingWorkflowTask(shop.InvoiceEmailSignal, "late@example.com")
+		return nil
+	})
+	env.ExecuteWorkflow(checkout.InvoiceWorkflow, shop.Invoice{OrderID: "order-2"})
+	var invoice shop.Invoice
+	step.Must(env.GetWorkflowResult(&invoice))
+	if invoice.Email != "late@example.com" {
+		step.Failf("A signal arrived together with the activity's result, and the invoice is for %q: the signal was lost.\n\n"+
+			"The workflow returned before the goroutine that reads signals had its turn. Read the channel yourself, "+
+			"just before you return.", invoice.Email)
+	}
 }
 
 // delayOfSignal is the time from a signal's arrival to the workflow task that takes it.

@@ -16,8 +16,8 @@ func AccountWorkflowID(account AccountInput) string {
 // InterestAccrualAccount works out one account's interest, pays it and returns
 // it. It completes only if the account is paid.
 func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Cents, error) {
-	// TODO (step 2): run these activities one at a time, each with 30 seconds an
-	// attempt and 8 attempts, and fail at the first error. Those marked * are only
+	// TODO (step 2): run these activities one at a time, each with a minute an
+	// attempt and 5 attempts, and fail at the first error. Those marked * are only
 	// for a profile with HasLinkedProducts.
 	//
 	//	  LoadProfile, Balance, Rate
@@ -27,9 +27,9 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	//	* UpdateLinkedProducts
 	//	  SendStatement
 	//
-	// TODO (step 8): if the account is rejected after its credit, file it with
+	// TODO (step 8): if the account is rejected after its credit, record that with
 	// RecordFailure, skip what is left, and return the interest all the same. If
-	// the filing fails, return its error.
+	// RecordFailure fails, return its error.
 	//
 	// TODO (step 9): just before the credit, return ctx.Err() if it is not nil. From
 	// there on, use workflow.NewDisconnectedContext.

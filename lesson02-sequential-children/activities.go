@@ -2,6 +2,7 @@ package children
 
 import (
 	"context"
+	"fmt"
 
 	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/activity"
@@ -18,6 +19,7 @@ type Activities struct {
 type AccountInput struct {
 	Period    string
 	AccountID string
+	bank.Limits
 }
 
 // LoadProfile says whether an account has linked products, and whether it needs approval.
@@ -95,17 +97,21 @@ type FailureInput struct {
 	Reason  string
 }
 
-// RecordFailure files an account at the bank, for somebody to look at.
+// RecordFailure records an account at the bank, for somebody to look at.
 func (a *Activities) RecordFailure(ctx context.Context, in FailureInput) error {
-	return a.Bank.RecordFailure(ctx, in.Account.Period, bank.Failure{AccountID: in.Account.AccountID, Reason: in.Reason})
+	return bank.Classify(a.Bank.RecordFailure(ctx, in.Account.Period, bank.Failure{AccountID: in.Account.AccountID, Reason: in.Reason}))
 }
 
 // HasCompleted reports whether the latest workflow with an ID ended in success.
+// While that workflow is running, it returns an error and so is tried again.
 // It is an activity because workflow code cannot use a client.
 func (a *Activities) HasCompleted(ctx context.Context, workflowID string) (bool, error) {
 	description, err := activity.GetClient(ctx).DescribeWorkflow(ctx, workflowID, "")
 	if err != nil {
 		return false, err
+	}
+	if description.Status == enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING {
+		return false, fmt.Errorf("somebody else started %s, and it is still running", workflowID)
 	}
 	return description.Status == enumspb.WORKFLOW_EXECUTION_STATUS_COMPLETED, nil
 }

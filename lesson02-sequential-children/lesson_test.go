@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"testing"
+	"time"
 
 	"go.temporal.io/sdk/worker"
 
@@ -53,7 +54,7 @@ func runBatch(step *labtest.Step, b *sim.Bank, input children.BatchInput) labtes
 	return labtest.RunChain(step, sim.World{Bank: b}, children.InterestAccrualBatch, input, nil)
 }
 
-// breakActivity makes every attempt of one activity fail as in an outage, and mends any other.
+// breakActivity makes every attempt of one activity fail as in an outage, and lets any other work.
 func breakActivity(step *labtest.Step, name string) {
 	step.BeforeActivity(func(_ context.Context, run labtest.ActivityRun) error {
 		if run.Name == name {
@@ -61,4 +62,15 @@ func breakActivity(step *labtest.Step, name string) {
 		}
 		return nil
 	})
+}
+
+// meet runs a batch of all the bank's accounts in simulated time, while incidents happen to it.
+func meet(step *labtest.Step, b *sim.Bank, limits bank.Limits, incidents ...sim.Incident) labtest.Outcome {
+	input := func() children.BatchInput { return labtest.With(step, batchOf(b), limits) }
+	return labtest.Meet(step, b, children.InterestAccrualBatch, input, incidents...)
+}
+
+// impatient gives a batch a short deadline, once step 11 has given its input one.
+func impatient(step *labtest.Step, input children.BatchInput) children.BatchInput {
+	return labtest.With(step, input, bank.Limits{Deadline: time.Minute})
 }

@@ -37,7 +37,7 @@ func TestStep02_AnAccountTakesSixActivitiesOrTenToThirteen(t *testing.T) {
 		b.LoseReply(1)
 		if _, err := runAccount(step, b, 1); err != nil {
 			step.Failf("The bank timed out three times, and the workflow gave up.\n\nA passing fault should not " +
-				"stop a batch. Give each activity 8 attempts.")
+				"stop a batch. Give each activity 5 attempts.")
 		}
 
 		b.Fail(1000, 4)
@@ -67,7 +67,7 @@ func checkActivities(step *labtest.Step, n int, commands []labtest.Command) (nam
 			step.Failf("%s is not a regular activity.\n\nThis pattern is chosen for the server's record of each operation.", command.Name)
 		}
 		if timeout := command.Activity.StartToCloseTimeout; timeout < 10*time.Second || timeout > 2*time.Minute {
-			step.Failf("%s has %v an attempt (StartToCloseTimeout), and should have 30s.\n\nMuch less gives up on a "+
+			step.Failf("%s has %v an attempt (StartToCloseTimeout), and should have a minute.\n\nMuch less gives up on a "+
 				"slow bank. After a worker's crash, the whole batch stands still for this long.", command.Name, timeout)
 		}
 		names = append(names, command.Name)

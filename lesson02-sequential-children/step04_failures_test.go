@@ -25,7 +25,7 @@ func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
 				b.Reject(2)
 			}
 		})
-		chain := runBatch(step, b, batchOf(b))
+		chain := runBatch(step, b, impatient(step, batchOf(b)))
 		if chain.Err != nil && strings.Contains(chain.Err.Error(), "frozen") {
 			step.Failf("One frozen account ended the batch, and those behind it were not paid.\n\nLook through all of " +
 				"the child's error for the type AccountRejected. errors.Is cannot find bank.ErrRejected in it, " +
@@ -45,16 +45,16 @@ func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
 			rejection := temporal.NewNonRetryableApplicationError("frozen", children.AccountRejected, nil)
 			return temporal.NewNonRetryableApplicationError("wrapped", "wrapError", rejection)
 		})
-		if b = step.NewBank(sim.Config{Accounts: 1}); runBatch(step, b, batchOf(b)).Result.Failed != 1 {
+		if b = step.NewBank(sim.Config{Accounts: 1}); runBatch(step, b, impatient(step, batchOf(b))).Result.Failed != 1 {
 			step.Failf("A rejection came wrapped in another ApplicationError, and was not recognised.\n\nOne fmt.Errorf " +
 				"in the child does that, and errors.As stops at the first. Walk the chain with errors.Unwrap.")
 		}
 
 		requireBatchFails(step, "the bank was down", func(b *sim.Bank) { b.SetDown(true) })
-		requireBatchFails(step, "every call for account 1 timed out", func(b *sim.Bank) { b.Fail(1000, 1) })
-		requireBatchFails(step, "a rejected account could not be filed", func(b *sim.Bank) {
+		requireBatchFails(step, "LoadProfile was down", func(b *sim.Bank) { b.SetDown(true, "LoadProfile") })
+		requireBatchFails(step, "a rejected account could not be recorded", func(b *sim.Bank) {
 			b.Reject(1)
-			breakActivity(step, "RecordFailure")
+			b.SetDown(true, "RecordFailure")
 		})
 	})
 }
@@ -62,14 +62,11 @@ func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
 func requireBatchFails(step *labtest.Step, trouble string, arrange func(*sim.Bank)) {
 	b := step.NewBank(sim.Config{Accounts: 3})
 	arrange(b)
-	switch chain := runBatch(step, b, batchOf(b)); {
+	switch chain := runBatch(step, b, impatient(step, batchOf(b))); {
 	case chain.Err == nil:
 		step.Failf("The batch reported success although %s.\n\nNobody looks into a batch that succeeded. Fail it, "+
 			"so that somebody runs it again when the bank is back.", trouble)
 	case b.Audit(period).Failed > 0:
 		step.Failf("The batch filed an account as failed because %s.\n\nOnly a rejection speaks about an account.", trouble)
-	case b.Entry(period, 2).Starts > 0:
-		step.Failf("The batch went on to the next account although %s.\n\nIn an outage each would wait out its "+
-			"own retries, for days in all. Stop at the first.", trouble)
 	}
 }

@@ -7,12 +7,13 @@ package children_test
 import (
 	"testing"
 
+	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
 )
 
 func TestStep08_APaidAccountIsNeverCountedAsFailed(t *testing.T) {
-	labtest.InMemory(t, "fail after the credit", "account.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "fail after the credit", "account.go, workflow.go", func(step *labtest.Step) {
 		b := bankThatFreezesAfterPaying(step)
 		chain := runBatch(step, b, batchOf(b))
 		step.Must(chain.Err)
@@ -31,16 +32,22 @@ func TestStep08_APaidAccountIsNeverCountedAsFailed(t *testing.T) {
 		// An outage is different: it passes, so the child must fail and be run again.
 		for _, broken := range []string{"RecordFailure", "SendStatement"} {
 			b = bankThatFreezesAfterPaying(step)
-			breakActivity(step, broken)
-			if runBatch(step, b, batchOf(b)).Err == nil || b.Entry(period, 0).Filed {
+			b.SetDown(true, broken)
+			if runBatch(step, b, impatient(step, batchOf(b))).Err == nil || b.Entry(period, 0).Filed {
 				step.Failf("%s was unavailable after a credit, and the batch did not simply fail.\n\nReturn that error, and "+
 					"file nothing for it. After an outage, a rerun finishes the account, and the key keeps it from being paid twice.", broken)
 			}
 		}
-		step.BeforeActivity(nil)
+		b.SetDown(false)
 		chain = runBatch(step, b, batchOf(b))
 		step.Must(chain.Err)
 		step.CheckLedger(b, period, chain.Result)
+
+		// The child cannot always know that it has paid.
+		b = step.NewBank(sim.Config{Accounts: 6})
+		meet(step, b, bank.Limits{}, sim.PaidThenFrozen).MustFinish("The SetAside activity asks the bank before it records a failure.")
+		b = step.NewBank(sim.Config{Accounts: 6})
+		meet(step, b, bank.Limits{}, sim.CannotSay).MustFinish("If the bank cannot say whether it paid, the outcome is Unknown.")
 	})
 }
 

@@ -92,3 +92,11 @@ func awaitReaction(server *labtest.Server, run *labtest.Run, what string, n int,
 func awaitInFlight(server *labtest.Server, b *sim.Bank, n int) {
 	server.Await(fmt.Sprint(n, " accounts to be in flight"), func() bool { return len(b.InFlight()) >= n })
 }
+
+// meet runs a batch in simulated time while incidents happen to it.
+func meet(step *labtest.Step, b *sim.Bank, concurrency int, limits bank.Limits, incidents ...sim.Incident) labtest.Outcome {
+	input := func() parallel.BatchInput {
+		return labtest.With(step, parallel.BatchInput{Period: period, Accounts: b.All(), Concurrency: concurrency}, limits)
+	}
+	return labtest.Meet(step, b, parallel.InterestAccrualBatchParallelActivities, input, incidents...)
+}

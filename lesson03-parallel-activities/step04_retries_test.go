@@ -5,14 +5,17 @@ package parallel_test
 // not the account's. Then the batch must fail, where somebody will see it.
 
 import (
+	"context"
 	"errors"
 	"testing"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
+	parallel "temporallab/lesson03-parallel-activities"
 )
 
 func TestStep04_RetriesAreBoundedAndAnOutageFailsTheRun(t *testing.T) {
@@ -22,20 +25,22 @@ func TestStep04_RetriesAreBoundedAndAnOutageFailsTheRun(t *testing.T) {
 		b.Fail(2, 1)
 		b.LoseReply(2)
 		chain := runBatch(step, b, batchOf(b), nil)
-		checkAttempts(step, b, "timed out twice")
+		checkAttempts(step, b)
 		checkDone(step, b, chain)
-		if attempt := step.Commands(activityName)[0].Activity.StartToCloseTimeout; attempt < time.Minute || attempt > 10*time.Minute {
-			step.Failf("An attempt has a StartToCloseTimeout of %v, and should have 5 minutes.\n\nMuch less gives up "+
-				"on a slow bank. Much more is how long an account waits after its worker has died.", attempt)
-		}
+		checkOptions(step, step.Commands(activityName)[0].Activity)
 
-		// Account 1 never gets through, while RecordFailure works and account 3 is slow.
+		// The activity of account 1 fails for good, while account 3 is slow.
 		b = step.NewBank(sim.Config{Accounts: 4})
-		b.Fail(100, 1)
 		b.Hold(3)
-		chain = runBatch(step, b, batchOf(b), after(50*time.Second, b.ReleaseAll))
-		checkAttempts(step, b, "always times out")
-		checkOutageFailed(step, b, chain.Err, "Every attempt at one account timed out")
+		step.BeforeActivity(func(ctx context.Context, _ labtest.ActivityRun) error {
+			if labtest.InputOf[parallel.AccountInput](ctx).Account.ID == sim.ID(1) {
+				return temporal.NewNonRetryableApplicationError("no attempt is left", "OutOfAttempts", nil)
+			}
+			return nil
+		})
+		chain = runBatch(step, b, batchOf(b), after(20*time.Second, b.ReleaseAll))
+		step.BeforeActivity(nil)
+		checkOutageFailed(step, b, chain.Err, "One account's activity failed with an error that is no rejection")
 		if b.Entry(period, 3).Credits == 0 {
 			step.Failf("The batch failed while account 3 was still in flight.\n\nThat activity goes on moving money " +
 				"after the workflow has closed, and its outcome is in no history. Remember the error, wait for " +
@@ -48,10 +53,21 @@ func TestStep04_RetriesAreBoundedAndAnOutageFailsTheRun(t *testing.T) {
 	})
 }
 
-func checkAttempts(step *labtest.Step, b *sim.Bank, trouble string) {
+// checkOptions also accepts what step 11 asks for: a deadline, and heartbeats.
+func checkOptions(step *labtest.Step, options *workflow.ActivityOptions) {
+	if attempt := options.StartToCloseTimeout; options.HeartbeatTimeout == 0 && (attempt < time.Minute || attempt > 10*time.Minute) {
+		step.Failf("An attempt has a StartToCloseTimeout of %v, and should have 5 minutes.\n\nMuch less gives up "+
+			"on a slow bank. Much more is how long an account waits after its worker has died.", attempt)
+	}
+	if options.ScheduleToCloseTimeout == 0 && options.RetryPolicy != nil && options.RetryPolicy.MaximumAttempts > 10 {
+		step.Failf("An account has %d attempts, and should have 3.\n\nWith so many and no deadline, an outage goes "+
+			"unreported while every account keeps calling.", options.RetryPolicy.MaximumAttempts)
+	}
+}
+
+func checkAttempts(step *labtest.Step, b *sim.Bank) {
 	if attempts := b.Entry(period, 1).Starts; attempts != 3 {
-		step.Failf("An account that %s had %d attempts, not 3.\n\nWith too few, a passing fault fails the batch. "+
-			"With too many, an outage goes unreported while every account keeps calling.", trouble, attempts)
+		step.Failf("An account that timed out twice had %d attempts, not 3.\n\nWith too few, a brief failure fails the batch.", attempts)
 	}
 	if attempts := b.Entry(period, 0).Starts; attempts != 1 {
 		step.Failf("An account with no trouble had %d attempts.\n\nLeave retries to the RetryPolicy, which repeats "+
@@ -65,7 +81,7 @@ func checkOutageFailed(step *labtest.Step, b *sim.Bank, err error, trouble strin
 		step.Failf("%s, and the batch reported success.\n\nNo alert fires, and customers go without their "+
 			"interest. Only an error of the type RejectedErrorType is an account's failure. Any other fails the run.", trouble)
 	case len(filed) > 0:
-		step.Failf("%s, and the batch filed %s as failed.\n\nAn outage says nothing about an account.", trouble, labtest.Accounts(filed))
+		step.Failf("%s, and the batch filed %s as failed.\n\nAn outage says nothing about an account.", trouble, sim.Accounts(filed))
 	case !errors.As(err, new(*temporal.ActivityError)):
 		step.Failf("%s, and the batch's error does not have the activity's as its cause.\n\nWrap it with %%w: the chain "+
 			"of causes is what callers test, and what the Web UI shows.", trouble)

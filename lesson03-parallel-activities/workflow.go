@@ -38,6 +38,9 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	// once the server suggests continue-as-new. Always start at least one.
 	//
 	// TODO (step 9): set WaitForCancellation, and start no more once ctx is cancelled.
+	//
+	// TODO (step 11): three attempts last three seconds, and a dead worker's accounts
+	// wait five minutes. Embed bank.Limits in the inputs, and go on trying until its deadline.
 
 	// Fan in. Future.Get waits for one activity, while all the others go on.
 	//

@@ -51,19 +51,25 @@ func between(first, end int) []int {
 	return numbers
 }
 
-// cannotFile is a bank whose RecordFailure is broken in a way that no retry mends.
-type cannotFile struct{ bank.Operations }
+// cannotRecord is a bank whose RecordFailure is broken in a way that no retry fixes.
+type cannotRecord struct{ bank.Operations }
 
-func (cannotFile) RecordFailure(context.Context, string, bank.Failure) error {
+func (cannotRecord) RecordFailure(context.Context, string, bank.Failure) error {
 	return errors.New("permission denied")
 }
 
 // requireFilingErrorReturned runs a batch whose bad accounts cannot be filed, and returns the failed attempt.
 func requireFilingErrorReturned(step *labtest.Step, b *sim.Bank, trouble string) *labtest.Attempt {
-	attempt := step.StartActivity(sim.World{Bank: cannotFile{b}}, activityName, inputFor(b, 1))
+	attempt := step.StartActivity(sim.World{Bank: cannotRecord{b}}, activityName, inputFor(b, 1))
 	if attempt.Wait(nil) == nil {
 		step.Failf("An account %s, RecordFailure returned an error, and the activity reported success.\n\nThe result "+
 			"names only 20 failures, so one that was not filed may be lost for good. Return that error too.", trouble)
 	}
 	return attempt
+}
+
+// meet runs a batch in simulated time while incidents happen to it.
+func meet(step *labtest.Step, b *sim.Bank, concurrency int, limits bank.Limits, incidents ...sim.Incident) labtest.Outcome {
+	input := func() pool.BatchInput { return labtest.With(step, inputFor(b, concurrency), limits) }
+	return labtest.Meet(step, b, pool.InterestAccrualBatchGoroutines, input, incidents...)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/mock"
 	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
@@ -41,14 +42,14 @@ func TestStep01_TheWorkflowSetsTheOptions(t *testing.T) {
 			step.Failf("The activity has no HeartbeatTimeout.\n\nThe server cannot see a worker die. Without one, it " +
 				"waits out the whole StartToCloseTimeout before it retries.")
 		case options.HeartbeatTimeout < 10*time.Second || options.HeartbeatTimeout > 2*time.Minute:
-			step.Failf("The HeartbeatTimeout is %v, and should be 60 seconds.\n\nMuch less takes a hiccup for a crash. "+
+			step.Failf("The HeartbeatTimeout is %v, and should be 30 seconds.\n\nMuch less takes a short pause for a crash. "+
 				"Much more leaves the batch idle after a real one.", options.HeartbeatTimeout)
 		case options.StartToCloseTimeout < 30*time.Minute:
 			step.Failf("The StartToCloseTimeout is %v, and should be 30 minutes.\n\nIt bounds a whole attempt, "+
 				"however well that is going: heartbeats do not extend it.", options.StartToCloseTimeout)
-		case options.RetryPolicy == nil || options.RetryPolicy.MaximumAttempts < 3 || options.RetryPolicy.MaximumAttempts > 10:
-			step.Failf("The activity should have 3 attempts.\n\nEach crash uses one up. With the default, no limit, " +
-				"a batch that cannot succeed never fails either, so nobody is told.")
+		case options.ScheduleToCloseTimeout == 0 && (attempts(options) < 3 || attempts(options) > 10):
+			step.Failf("The activity should have 3 attempts, or a deadline in ScheduleToCloseTimeout.\n\nEach crash uses " +
+				"up an attempt. With the default, no limit, a batch that cannot succeed never fails either, so nobody is told.")
 		}
 		require.Equal(step, input, sent, "The activity should get the workflow's input as it is.")
 		require.Equal(step, want, got, "The workflow should return the activity's result.")
@@ -69,4 +70,11 @@ func TestStep01_TheWorkflowSetsTheOptions(t *testing.T) {
 				"and only the first be paid. Keep the check that the stub begins with.")
 		}
 	})
+}
+
+func attempts(options *workflow.ActivityOptions) int32 {
+	if options.RetryPolicy == nil {
+		return 0
+	}
+	return options.RetryPolicy.MaximumAttempts
 }

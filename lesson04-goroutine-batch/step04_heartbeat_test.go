@@ -19,12 +19,12 @@ func TestStep04_HeartbeatsFollowTheClock(t *testing.T) {
 		previous := time.Now()
 		attempt := startBatch(step, b, 10)
 
-		step.Advance(90 * time.Second)
+		step.Advance(50 * time.Second)
 
 		early := attempt.Heartbeats()
 		for _, heartbeat := range append(early, labtest.Heartbeat{At: time.Now()}) {
 			if silence := heartbeat.At.Sub(previous); silence > time.Second {
-				step.Failf("Every account was slow, and the activity recorded no heartbeat for %v.\n\nAfter 60 seconds "+
+				step.Failf("Every account was slow, and the activity recorded no heartbeat for %v.\n\nAfter its HeartbeatTimeout "+
 					"the server would time out a healthy attempt. Record one at least every second, from a ticker: "+
 					"it is cheap, because the SDK decides how many are sent.", silence)
 			}

@@ -31,13 +31,13 @@ func TestStep06_ResumeSkipsNoAccount(t *testing.T) {
 		if lost := b.Audit(period).Lost; len(lost) > 0 {
 			step.Failf("The first attempt stopped with account 10 still running, and accounts 0 to 9 and 11 to 20 done. "+
 				"The retry reported success, but %s never got any interest.\n\nGoroutines finish out of order: "+
-				"neither how many are done, nor the highest that is done, says which.", labtest.Accounts(lost))
+				"neither how many are done, nor the highest that is done, says which.", sim.Accounts(lost))
 		}
 		again := slices.DeleteFunc(between(0, 10), func(n int) bool { return b.Entry(period, n).Starts == 1 })
 		if len(again) > 0 {
 			step.Failf("The first attempt had finished accounts 0 to 9 and heartbeated since, but the retry did %s again."+
 				"\n\nA crash near the end then costs the whole batch's time again. Read the checkpoint, and skip what it covers.",
-				labtest.Accounts(again))
+				sim.Accounts(again))
 		}
 		step.CheckLedger(b, period, result) // the totals and the failures must have come along too
 	})

@@ -74,7 +74,7 @@ func crashAtRandom(step *labtest.Step, seed uint64) {
 	if lost := b.Audit(period).Lost; len(lost) > 0 {
 		step.Failf("With the accounts in no order and several crashes in a row, the batch lost %s.\n\nA checkpoint "+
 			"that compares IDs needs the accounts sorted. And a retry's own heartbeats must keep all that the "+
-			"checkpoint before them said.", labtest.Accounts(lost))
+			"checkpoint before them said.", sim.Accounts(lost))
 	}
 	finish(step, b, attempt)
 }

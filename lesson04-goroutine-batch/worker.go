@@ -11,10 +11,11 @@ const TaskQueue = "interest-pool"
 
 // WorkerOptions are the options of this lesson's workers.
 func WorkerOptions() worker.Options {
-	// The SDK holds heartbeats back, and a stopping worker waits for nothing.
+	// By default a stopping worker waits for nothing, and the SDK holds heartbeats back.
 	//
-	// TODO (step 12): set MaxHeartbeatThrottleInterval to a second, and
-	// WorkerStopTimeout to 20 seconds.
+	// TODO (step 10): set WorkerStopTimeout to 20 seconds.
+	//
+	// TODO (step 13): set MaxHeartbeatThrottleInterval to a second.
 	return worker.Options{}
 }
 

@@ -22,17 +22,20 @@ type BatchInput struct {
 
 // InterestAccrualBatchGoroutines accrues a period's interest on the accounts.
 func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	// The period is part of every idempotency key: without it, next month's credits would pass for repeats.
-	if input.Period == "" {
-		return bank.Result{}, temporal.NewNonRetryableApplicationError("Period is empty", "InvalidInput", nil)
+	// The period is part of every idempotency key, so each month must have one spelling.
+	if err := bank.CheckPeriod(input.Period); err != nil {
+		return bank.Result{}, temporal.NewNonRetryableApplicationError(err.Error(), "InvalidInput", nil)
 	}
 
 	// One activity does everything, so its options are all the safety there is.
 	//
 	// TODO (step 1): run Activities.ProcessInterestAccrualBatch once, with the input
 	// as it is, and return its result. Give it 30 minutes an attempt, a heartbeat
-	// timeout of 60 seconds, and 3 attempts.
+	// timeout of 30 seconds, and 3 attempts.
 	//
 	// TODO (step 8): set WaitForCancellation in its options.
+	//
+	// TODO (step 11): deployments and outages use up attempts. Embed bank.Limits in
+	// BatchInput, and go on trying until its deadline.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatchGoroutines")
 }

@@ -12,7 +12,7 @@ type Activities struct {
 	Bank bank.Bank
 }
 
-// ChunkInput says where a chunk begins. The accounts themselves never enter the history.
+// ChunkInput says where a chunk begins.
 type ChunkInput struct {
 	Period      string
 	Cursor      string // the chunk takes accounts after this ID; empty for the first
@@ -29,7 +29,7 @@ type ChunkResult struct {
 
 // ProcessChunk reads a page of accounts, and accrues their interest with lesson 4's pool.
 func (a *Activities) ProcessChunk(ctx context.Context, input ChunkInput) (ChunkResult, error) {
-	// The finished pool of lesson 4 credits, files failures and heartbeats:
+	// The finished pool of lesson 4 credits, records failures and heartbeats:
 	//
 	//	import pool "temporallab/solutions/lesson04-goroutine-batch"
 	//
@@ -37,9 +37,8 @@ func (a *Activities) ProcessChunk(ctx context.Context, input ChunkInput) (ChunkR
 	// method of a pool.Pool, with an empty pool.Checkpoint. Return its result and the
 	// page's last ID. A bank may send a short page, so only an empty one means Done.
 	//
-	// TODO (step 6): start from pool.LoadCheckpoint(ctx), not from an empty checkpoint.
+	// TODO (step 6): a retry must not start its chunk from nothing.
 	//
-	// TODO (step 7): a retry's page may have shifted. Finish what the checkpoint lists
-	// as Unfinished, and never return a cursor that is before its StartedThrough.
+	// TODO (step 7): a retry must work on the same accounts as the first attempt: see page.go.
 	return ChunkResult{}, todo.NotWritten("ProcessChunk")
 }

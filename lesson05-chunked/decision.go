@@ -26,7 +26,7 @@ const (
 	// ChunksFrom is where a list of 115-byte items takes over half of a 2 MiB payload.
 	ChunksFrom = 10_000
 
-	// PoolTimeout is the StartToCloseTimeout of lesson 4's one activity.
+	// PoolTimeout is the default StartToCloseTimeout of lesson 4's one activity.
 	PoolTimeout = 30 * time.Minute
 )
 
@@ -46,12 +46,12 @@ type Work struct {
 
 // Choose picks the pattern for a batch.
 func Choose(batch Batch) Pattern {
-	// TODO (step 11): return the Pattern that the README's questions lead to.
+	// TODO (step 12): return the Pattern that the README's questions lead to.
 	return ""
 }
 
 // MayBeLocal reports whether the work may run as a local activity.
 func MayBeLocal(work Work) bool {
-	// TODO (step 11): write lesson 1's rule.
+	// TODO (step 12): write lesson 1's rule.
 	return false
 }

@@ -2,6 +2,7 @@ package chunked_test
 
 import (
 	"context"
+	"reflect"
 	"testing"
 
 	"go.temporal.io/sdk/testsuite"
@@ -34,25 +35,18 @@ func runBatch(
 	return labtest.RunChain(step, sim.World{Bank: b}, chunked.InterestAccrualBatchChunked, input, prepare)
 }
 
-// followCursor stands in for the workflow: it has run do one chunk after
-// another until one is Done, and adds up their results.
-func followCursor(step *labtest.Step, input chunked.ChunkInput, run func(chunked.ChunkInput) chunked.ChunkResult) bank.Result {
-	const endless = 100
-	var totals bank.Result
-	for range endless {
-		chunk := run(input)
-		totals.Merge(chunk.Result)
-		if chunk.Done {
-			return totals
-		}
-		if chunk.Cursor == input.Cursor || chunk.Cursor == "" {
-			step.Failf("The chunk after %q returned the cursor %q, and is not Done.\n\nThe batch would never end. "+
-				"A chunk must move the cursor on, or say that no account is left.", input.Cursor, chunk.Cursor)
-		}
-		input.Cursor = chunk.Cursor
-	}
-	step.Failf("After %d chunks of a small bank, none is Done.\n\nThe batch would never end.", endless)
-	return totals
+// meet runs a batch in simulated time while incidents happen to it.
+func meet(step *labtest.Step, b *sim.Bank, input chunked.BatchInput, limits bank.Limits, incidents ...sim.Incident) labtest.Outcome {
+	input.Period = period
+	return labtest.Meet(step, b, chunked.InterestAccrualBatchChunked,
+		func() chunked.BatchInput { return labtest.With(step, input, limits) }, incidents...)
+}
+
+// listsPagesApart reports whether ListPage exists. Step 7 moves the read of the
+// page out of ProcessChunk into that activity, and the earlier steps accept both.
+func listsPagesApart() bool {
+	_, exists := reflect.TypeFor[*chunked.Activities]().MethodByName("ListPage")
+	return exists
 }
 
 // pagingBank lets a step see, and change, how many accounts a page is to hold.

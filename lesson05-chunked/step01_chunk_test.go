@@ -11,22 +11,16 @@ import (
 	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
-	chunked "temporallab/lesson05-chunked"
 )
 
 func TestStep01_AChunkReadsItsOwnPage(t *testing.T) {
 	labtest.InMemory(t, "process one chunk", "activities.go", func(step *labtest.Step) {
-		first := chunked.ChunkInput{Period: period, Size: 10, Concurrency: 4}
-		process := func(b bank.Operations, input chunked.ChunkInput) (chunk chunked.ChunkResult) {
-			step.Must(step.StartActivity(sim.World{Bank: b}, chunkActivity, input).Wait(&chunk))
-			return chunk
-		}
-
+		first := chunkInput{Period: period, Size: 10, Concurrency: 4}
 		b := step.NewBank(sim.Config{Accounts: 25, Latency: time.Second})
 		b.Reject(3, 17)
-		totals := followCursor(step, first, func(input chunked.ChunkInput) chunked.ChunkResult {
+		totals := followCursor(step, first, func(input chunkInput) chunkResult {
 			before := b.Settled()
-			chunk := process(b, input)
+			chunk := process(step, b, input)
 			if took, want := b.Settled()-before, min(input.Size, b.Accounts-before); took != want {
 				step.Failf("The chunk after %q took %d new accounts, not %d.\n\nA chunk is one page: the next Size "+
 					"accounts after its cursor. That is what bounds its time and its memory.", input.Cursor, took, want)
@@ -46,11 +40,62 @@ func TestStep01_AChunkReadsItsOwnPage(t *testing.T) {
 		// ListAccounts promises up to limit accounts, and many a service caps its pages.
 		b = step.NewBank(sim.Config{Accounts: 25})
 		capped := pagingBank{b, func(asked int) int { return min(asked, 7) }}
-		totals = followCursor(step, first, func(input chunked.ChunkInput) chunked.ChunkResult { return process(capped, input) })
+		totals = followCursor(step, first, func(input chunkInput) chunkResult { return process(step, capped, input) })
 		if b.Settled() < b.Accounts {
 			step.Failf("This bank sends at most 7 accounts a page, and a chunk was Done after %d of its %d.\n\nA short "+
 				"page is not the end. The batch would report success with most customers unpaid.", b.Settled(), b.Accounts)
 		}
 		step.CheckLedger(b, period, totals)
 	})
+}
+
+// An activity's input and result travel as JSON, so these stand in for yours.
+type (
+	chunkInput struct {
+		Period, Cursor    string
+		Size, Concurrency int
+		AccountIDs        []string // from step 7 on
+	}
+	chunkResult struct {
+		Result bank.Result
+		Cursor string
+		Done   bool
+	}
+)
+
+// process runs one chunk.
+func process(step *labtest.Step, b bank.Operations, input chunkInput) (chunk chunkResult) {
+	world := sim.World{Bank: b}
+	if !listsPagesApart() {
+		step.Must(step.StartActivity(world, chunkActivity, input).Wait(&chunk))
+		return chunk
+	}
+	step.Must(step.StartActivity(world, "ListPage", input).Wait(&input.AccountIDs))
+	if len(input.AccountIDs) == 0 {
+		return chunkResult{Cursor: input.Cursor, Done: true}
+	}
+	step.Must(step.StartActivity(world, chunkActivity, input).Wait(&chunk.Result))
+	chunk.Cursor = input.AccountIDs[len(input.AccountIDs)-1]
+	return chunk
+}
+
+// followCursor stands in for the workflow: it has run do one chunk after
+// another until one is Done, and adds up their results.
+func followCursor(step *labtest.Step, input chunkInput, run func(chunkInput) chunkResult) bank.Result {
+	const endless = 100
+	var totals bank.Result
+	for range endless {
+		chunk := run(input)
+		totals.Merge(chunk.Result)
+		if chunk.Done {
+			return totals
+		}
+		if chunk.Cursor == input.Cursor || chunk.Cursor == "" {
+			step.Failf("The chunk after %q returned the cursor %q, and is not Done.\n\nThe batch would never end. "+
+				"A chunk must move the cursor on, or say that no account is left.", input.Cursor, chunk.Cursor)
+		}
+		input.Cursor = chunk.Cursor
+	}
+	step.Failf("After %d chunks of a small bank, none is Done.\n\nThe batch would never end.", endless)
+	return totals
 }

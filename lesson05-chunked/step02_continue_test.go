@@ -45,12 +45,19 @@ func TestStep02_ContinuesAsNewWithCursorAndTotals(t *testing.T) {
 			}
 		}
 
+		short := step.NewBank(sim.Config{Accounts: 25})
+		capped := pagingBank{short, func(asked int) int { return min(asked, 7) }}
+		if chain := runBatch(step, capped, chunked.BatchInput{Period: period}, nil); chain.Err == nil && short.Settled() < short.Accounts {
+			step.Failf("This bank sends at most 7 accounts a page, and the batch ended after %d of its %d.\n\nA short page "+
+				"is not the end. Only an empty one is.", short.Settled(), short.Accounts)
+		}
+
 		for _, command := range step.Commands(chunkActivity) {
 			switch options := command.Activity; {
 			case options == nil:
 				step.Failf("The chunk ran as a local activity.\n\nIt is slow and it moves money: it needs heartbeats.")
-			case options.StartToCloseTimeout != 10*time.Minute || options.HeartbeatTimeout != 30*time.Second:
-				step.Failf("A chunk has a StartToCloseTimeout of %v and a HeartbeatTimeout of %v, not 10m and 30s.\n\n"+
+			case options.StartToCloseTimeout < 10*time.Minute || options.HeartbeatTimeout != 30*time.Second:
+				step.Failf("A chunk has a StartToCloseTimeout of %v and a HeartbeatTimeout of %v. It needs at least 10m, and 30s.\n\n"+
 					"The first gives a slow chunk room. The second notices a dead worker long before that.",
 					options.StartToCloseTimeout, options.HeartbeatTimeout)
 			}

@@ -24,10 +24,10 @@ func TestStep04_ARunTakesSeveralChunks(t *testing.T) {
 		runsBeginAt := func(chunksPerRun, suggestDuring int) (accounts []int) {
 			b := step.NewBank(sim.Config{Accounts: 100})
 			input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: chunksPerRun}
-			chain := runBatch(step, b, input, func(_ int, env *testsuite.TestWorkflowEnvironment) {
+			chain := runBatch(step, b, input, func(run int, env *testsuite.TestWorkflowEnvironment) {
 				accounts = append(accounts, b.Settled())
 				env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) {
-					if b.Settled() == suggestDuring*input.ChunkSize {
+					if run == 0 && b.Settled() == suggestDuring*input.ChunkSize {
 						env.SetContinueAsNewSuggested(true)
 					}
 				})

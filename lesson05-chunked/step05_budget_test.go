@@ -25,29 +25,35 @@ func TestStep05_TenThousandAccountsStayWithinBudget(t *testing.T) {
 
 		step.CheckLedger(b, period, resultOf(step, run))
 		runs := run.Histories()
-		checkBudget := func(what string, counts history.Counts, events, bytes int) {
-			if counts.Bytes > bytes {
+		eventsAChunk, bytesAnAccount := 6, 0
+		if listsPagesApart() { // step 7 pays for right totals with a second activity, and with the IDs
+			eventsAChunk, bytesAnAccount = 12, 50
+		}
+		checkBudget := func(what string, counts history.Counts, chunks int) {
+			if budget := chunks * (3000 + chunked.DefaultChunkSize*bytesAnAccount); counts.Bytes > budget {
 				step.Failf("%s holds %d bytes, and its budget is %d.\n\nEvery activity's input and result is stored. "+
-					"Accounts must stay inside the chunk: one page of them is 57 KB.", what, counts.Bytes, bytes)
+					"Whole accounts must stay out of them: one page is 57 KB.", what, counts.Bytes, budget)
 			}
-			if eventsOf(counts) > events {
-				step.Failf("%s has %d events, and its budget is %d.\n\nA chunk should cost one activity, which is 6 events. "+
-					"A timer or a second activity for each chunk nearly doubles that.", what, eventsOf(counts), events)
+			if budget := chunks * (eventsAChunk + 1); eventsOf(counts) > budget+5 {
+				step.Failf("%s has %d events, and its budget is %d.\n\nA chunk should cost %d events, which is 6 for each "+
+					"activity. A timer for each chunk adds 5 more.", what, eventsOf(counts), budget+5, eventsAChunk)
 			}
 		}
 		for _, one := range runs {
-			checkBudget("One run", history.Count(one), 60, 25_000)
+			checkBudget("One run", history.Count(one), 8)
 		}
 		chain := history.Count(runs...)
-		checkBudget("The chain", chain, 160, 60_000)
+		checkBudget("The chain", chain, 21)
 
-		chunks := chain.ByType[enumspb.EVENT_TYPE_ACTIVITY_TASK_SCHEDULED]
 		step.CheckPrediction("RunsInChain", chunked.RunsInChain, len(runs),
 			"There are 20 full chunks, and one more finds the page empty. A run takes 8.")
-		step.CheckPrediction("EventsInChain", chunked.EventsInChain, eventsOf(chain),
-			"That is 5 for each run, and 6 for each chunk, an empty one included.")
-		step.Logf("%d accounts took %d chunks in %d runs: %d events and %d bytes. Estimated Actions, heartbeats aside: %d.",
-			b.Accounts, chunks, len(runs), chain.Events, chain.Bytes, chain.Actions)
+		// A prediction that was right before step 7 stays right.
+		if beforeStep7 := 5*len(runs) + 6*len(step.Commands("ListPage")); !listsPagesApart() || chunked.EventsInChain != beforeStep7 {
+			step.CheckPrediction("EventsInChain", chunked.EventsInChain, eventsOf(chain),
+				"That is 5 for each run, and 6 for each activity, the one that finds the page empty included.")
+		}
+		step.Logf("%d accounts took %d activities in %d runs: %d events and %d bytes. Estimated Actions, heartbeats aside: %d.",
+			b.Accounts, chain.ByType[enumspb.EVENT_TYPE_ACTIVITY_TASK_SCHEDULED], len(runs), chain.Events, chain.Bytes, chain.Actions)
 	})
 }
 

@@ -62,12 +62,15 @@ func TestStep09_CancelOutlivesTheLastChunkOfARun(t *testing.T) {
 		checkCancelled(step, run.Wait(nil))
 		if filed, busy := b.Audit(input.Period).Failed, b.InFlight(); filed > 0 || len(busy) > 0 {
 			step.Failf("A cancelled batch has closed with %d failures filed and %s in flight.\n\nA cancellation is "+
-				"no account's fault, and a closed batch must have stopped paying.", filed, labtest.Accounts(busy))
+				"no account's fault, and a closed batch must have stopped paying.", filed, sim.Accounts(busy))
 		}
 
 		// And with a chunk that fails after the request, which the server then does not retry.
 		failing := make(chan struct{})
-		step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
+		step.BeforeActivity(func(_ context.Context, attempt labtest.ActivityRun) error {
+			if attempt.Name != chunkActivity {
+				return nil
+			}
 			<-failing
 			return errors.New("the worker is stopping")
 		})

@@ -1,6 +1,7 @@
 // Package bank is the outside world of lessons 2 to 5: what their activities
-// call, and the result that every batch returns. To take a solution to
-// production, implement Bank over your own service.
+// call, the result that every batch returns, and helpers for the days on which
+// the bank has trouble. To take a solution to production, implement Bank over
+// your own service.
 package bank
 
 import (
@@ -11,7 +12,7 @@ import (
 // Cents is an amount of money. It is never a float.
 type Cents int64
 
-// Account names one account. Accounts sort by ID.
+// Account names one account.
 type Account struct {
 	ID             string `json:"id"`
 	UserID         string `json:"userId"`
@@ -43,17 +44,23 @@ type Credit struct {
 // returns when its context is done.
 type Bank interface {
 	// ListAccounts returns up to limit open accounts whose IDs come after
-	// afterID, in order. An empty afterID starts at the first.
+	// afterID, in any order that the bank always keeps to. An empty afterID
+	// starts at the first. It may leave out accounts that are already paid.
 	ListAccounts(ctx context.Context, afterID string, limit int) ([]Account, error)
 
 	// InterestDue works out an account's interest for a period. It is the slow call.
 	InterestDue(ctx context.Context, period, accountID string) (Cents, error)
 
-	// Credit pays interest.
+	// Credit pays interest. While the bank can pay nobody it returns
+	// ErrUnavailable, also for a key that it has seen before.
 	Credit(ctx context.Context, credit Credit) error
 
-	// RecordFailure files an account for somebody to look at. Filing it again
-	// for the same period changes nothing.
+	// Paid says whether a credit with this key was paid, and how much it was. It
+	// answers also for an account that has been frozen or closed since.
+	Paid(ctx context.Context, idempotencyKey string) (amount Cents, paid bool, err error)
+
+	// RecordFailure records an account for somebody to look at. Recording it
+	// again for the same period changes nothing.
 	RecordFailure(ctx context.Context, period string, failure Failure) error
 }
 
@@ -70,9 +77,12 @@ func Accrue(ctx context.Context, b Bank, period, accountID string) (Cents, error
 	if err != nil {
 		return 0, err
 	}
-	credit := Credit{IdempotencyKey: CreditKey(period, accountID), Period: period, AccountID: accountID, Amount: interest}
-	if err := b.Credit(ctx, credit); err != nil {
+	if err := b.Credit(ctx, newCredit(period, accountID, interest)); err != nil {
 		return 0, err
 	}
 	return interest, nil
+}
+
+func newCredit(period, accountID string, amount Cents) Credit {
+	return Credit{IdempotencyKey: CreditKey(period, accountID), Period: period, AccountID: accountID, Amount: amount}
 }

@@ -1,8 +1,8 @@
 package bank
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 )
 
 // MaxNamedFailures is how many failures a Result names. The bank has them all
@@ -11,20 +11,22 @@ const MaxNamedFailures = 20
 
 const maxReasonBytes = 200
 
-// Failure is an account that could not be credited.
+// Failure is an account that somebody must look at.
 type Failure struct {
 	AccountID string
 	Reason    string
+	Unknown   bool `json:",omitempty"` // it may have been paid: the bank could not say
 }
 
 // Result accounts for every item of a batch. Its methods are not safe for
 // concurrent use, and never change a copy that was taken earlier.
 type Result struct {
 	Credited        int
-	AlreadyCredited int `json:",omitempty"` // by an earlier batch; only lesson 2 can tell
-	Failed          int
+	AlreadyCredited int       `json:",omitempty"` // by an earlier batch; only lesson 2 can tell
+	Failed          int       // not paid
+	Unknown         int       `json:",omitempty"` // the bank could not say whether it paid
 	Interest        Cents     // the sum paid to the Credited accounts
-	Failures        []Failure `json:",omitempty"` // the first MaxNamedFailures
+	Failures        []Failure `json:",omitempty"` // the first MaxNamedFailures of Failed and Unknown
 }
 
 // AddCredit counts an account that was credited.
@@ -33,9 +35,13 @@ func (r *Result) AddCredit(interest Cents) {
 	r.Interest += interest
 }
 
-// AddFailure counts an account that failed, and names it if there is room.
+// AddFailure counts an account as Failed or as Unknown, and names it if there is room.
 func (r *Result) AddFailure(failure Failure) {
-	r.Failed++
+	if failure.Unknown {
+		r.Unknown++
+	} else {
+		r.Failed++
+	}
 	r.name(failure)
 }
 
@@ -44,6 +50,7 @@ func (r *Result) Merge(other Result) {
 	r.Credited += other.Credited
 	r.AlreadyCredited += other.AlreadyCredited
 	r.Failed += other.Failed
+	r.Unknown += other.Unknown
 	r.Interest += other.Interest
 	for _, failure := range other.Failures {
 		r.name(failure)
@@ -52,15 +59,18 @@ func (r *Result) Merge(other Result) {
 
 // Total is the number of accounts that the result covers.
 func (r *Result) Total() int {
-	return r.Credited + r.AlreadyCredited + r.Failed
+	return r.Credited + r.AlreadyCredited + r.Failed + r.Unknown
+}
+
+// Summary says how far a batch has got, for the error of one that stops early.
+func (r *Result) Summary() string {
+	return fmt.Sprintf("%d credited, %d failed and %d unknown", r.Credited+r.AlreadyCredited, r.Failed, r.Unknown)
 }
 
 func (r *Result) name(failure Failure) {
 	if len(r.Failures) >= MaxNamedFailures {
 		return
 	}
-	if len(failure.Reason) > maxReasonBytes {
-		failure.Reason = strings.ToValidUTF8(failure.Reason[:maxReasonBytes], "")
-	}
+	failure.Reason = clip(failure.Reason, maxReasonBytes)
 	r.Failures = append(slices.Clip(r.Failures), failure)
 }

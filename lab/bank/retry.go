@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	firstBackoff = 100 * time.Millisecond
-	maxBackoff   = 2 * time.Second
+	firstBackoff = 250 * time.Millisecond
+	maxBackoff   = 3 * time.Second
 	outageTries  = 6
 )
 
@@ -18,26 +18,34 @@ const (
 // would start the whole activity again.
 //
 // finished reports how many accounts the caller has finished. While that grows
-// the bank is only busy, and Retry goes on. It takes six failures in a row with
-// no growth, about three seconds, for an outage, and returns the last of them.
+// the bank is only busy, and Retry goes on. After six failures in a row with no
+// growth, which is about seven seconds, it returns the last of them.
 func Retry(ctx context.Context, finished func() int, call func() error) error {
-	backoff, tries, before := firstBackoff, 0, finished()
-	for {
+	failures, before := 0, finished()
+	for try := 0; ; try++ {
 		err := call()
 		if !errors.Is(err, ErrUnavailable) {
 			return err
 		}
 		if now := finished(); now != before {
-			tries, before = 0, now
+			failures, before = 0, now
 		}
-		if tries++; tries == outageTries {
+		if failures++; failures == outageTries {
 			return err
 		}
-		select {
-		case <-time.After(backoff/2 + rand.N(backoff)): // jitter keeps callers from retrying in step
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := backOff(ctx, try); err != nil {
+			return err
 		}
-		backoff = min(2*backoff, maxBackoff)
+	}
+}
+
+// backOff waits twice as long after each try, from try 0, up to maxBackoff.
+func backOff(ctx context.Context, try int) error {
+	backoff := min(firstBackoff<<min(try, 10), maxBackoff)
+	select {
+	case <-time.After(backoff/2 + rand.N(backoff)): // jitter keeps callers from retrying in step
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }

@@ -5,8 +5,10 @@ package host
 import (
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"log/slog"
+	"os"
 	"time"
 
 	"go.temporal.io/sdk/client"
@@ -53,7 +55,16 @@ func run(taskQueue, address, bankAddress string, notices bool, options worker.Op
 
 	w := worker.New(c, taskQueue, options)
 	register(w, world)
-	return w.Run(worker.InterruptCh())
+	if !notices {
+		return w.Run(worker.InterruptCh())
+	}
+	// lab run stops a worker by closing its input, which works on Windows too.
+	if err := w.Start(); err != nil {
+		return err
+	}
+	defer w.Stop()
+	_, err = io.Copy(io.Discard, os.Stdin)
+	return err
 }
 
 func findWorld(address string) (sim.World, error) {

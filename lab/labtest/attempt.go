@@ -9,10 +9,8 @@ import (
 	"time"
 
 	commonpb "go.temporal.io/api/common/v1"
-	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/interceptor"
-	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 
 	"temporallab/lab/sim"
@@ -52,12 +50,12 @@ func (s *Step) StartActivity(world sim.World, name string, args ...any) *Attempt
 		a := &Attempt{step: s, restart: start, number: number, details: details, cancel: cancel,
 			stop: make(chan struct{}), ended: make(chan struct{})}
 
+		ctx = withTap(ctx, tap{attempt: number, heartbeatTimeout: time.Minute, previous: details, stopping: a.stop, record: a.record})
 		env := s.suite().NewTestActivityEnvironment()
 		env.SetWorkerOptions(worker.Options{
 			BackgroundActivityContext: ctx,
-			Interceptors:              []interceptor.WorkerInterceptor{s.probe, &heartbeatTap{attempt: a, previous: details}},
+			Interceptors:              []interceptor.WorkerInterceptor{s.probe, &tapInterceptor{}},
 		})
-		env.SetWorkerStopChannel(a.stop)
 		lesson.Register(registry{ActivityRegistry: env, WorkflowRegistry: worker.NewWorkflowReplayer()}, world)
 		go func() {
 			defer close(a.ended)
@@ -140,58 +138,12 @@ func (a *Attempt) Heartbeats() []Heartbeat {
 	return slices.Clone(a.heartbeats)
 }
 
-// heartbeatTap stands between an attempt and the SDK, because testsuite's own
-// heartbeat listener sees only what is left after throttling.
-type heartbeatTap struct {
-	interceptor.WorkerInterceptorBase
-	attempt  *Attempt
-	previous *commonpb.Payloads
-}
-
-func (h *heartbeatTap) InterceptActivity(_ context.Context, next interceptor.ActivityInboundInterceptor) interceptor.ActivityInboundInterceptor {
-	return &tapInbound{ActivityInboundInterceptorBase: interceptor.ActivityInboundInterceptorBase{Next: next}, tap: h}
-}
-
-type tapInbound struct {
-	interceptor.ActivityInboundInterceptorBase
-	tap *heartbeatTap
-}
-
-func (t *tapInbound) Init(next interceptor.ActivityOutboundInterceptor) error {
-	return t.Next.Init(&tapOutbound{ActivityOutboundInterceptorBase: interceptor.ActivityOutboundInterceptorBase{Next: next}, tap: t.tap})
-}
-
-type tapOutbound struct {
-	interceptor.ActivityOutboundInterceptorBase
-	tap *heartbeatTap
-}
-
-func (t *tapOutbound) GetInfo(ctx context.Context) activity.Info {
-	info := t.Next.GetInfo(ctx)
-	info.Attempt, info.HeartbeatTimeout = t.tap.attempt.number, time.Minute
-	return info
-}
-
-func (t *tapOutbound) RecordHeartbeat(ctx context.Context, details ...any) {
-	payloads, err := converter.GetDefaultDataConverter().ToPayloads(details...)
-	if err != nil {
-		panic(err) // as the SDK does
-	}
-	a := t.tap.attempt
+func (a *Attempt) record(details *commonpb.Payloads) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if ctx.Err() == nil && !a.crashed {
-		a.details = payloads
-		text := strings.Join(converter.GetDefaultDataConverter().ToStrings(payloads), ",")
+	if !a.crashed {
+		a.details = details
+		text := strings.Join(converter.GetDefaultDataConverter().ToStrings(details), ",")
 		a.heartbeats = append(a.heartbeats, Heartbeat{At: time.Now(), Details: text})
 	}
-}
-
-func (t *tapOutbound) HasHeartbeatDetails(context.Context) bool { return t.tap.previous != nil }
-
-func (t *tapOutbound) GetHeartbeatDetails(_ context.Context, details ...any) error {
-	if t.tap.previous == nil {
-		return temporal.ErrNoData
-	}
-	return converter.GetDefaultDataConverter().FromPayloads(t.tap.previous, details...)
 }

@@ -94,12 +94,22 @@ func RunChain[Input any](
 	s *Step, world sim.World, batch func(workflow.Context, Input) (bank.Result, error), input Input,
 	prepare func(run int, env *testsuite.TestWorkflowEnvironment),
 ) Chain[Input] {
-	chain := Chain[Input]{Inputs: []Input{input}}
-	for run := 0; ; run++ {
+	return followChain(s, batch, input, func(run int) *testsuite.TestWorkflowEnvironment {
 		env := s.NewWorkflowEnv(world)
 		if prepare != nil {
 			prepare(run, env)
 		}
+		return env
+	})
+}
+
+func followChain[Input any](
+	s *Step, batch func(workflow.Context, Input) (bank.Result, error), input Input,
+	newEnv func(run int) *testsuite.TestWorkflowEnvironment,
+) Chain[Input] {
+	chain := Chain[Input]{Inputs: []Input{input}}
+	for run := 0; ; run++ {
+		env := newEnv(run)
 		env.ExecuteWorkflow(batch, chain.Inputs[run])
 
 		var continued *workflow.ContinueAsNewError

@@ -5,6 +5,7 @@ import (
 
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/interceptor"
+	"go.temporal.io/sdk/temporal"
 
 	"temporallab/lab/internal/explain"
 )
@@ -35,6 +36,17 @@ func (s *Step) BeforeActivity(hook func(context.Context, ActivityRun) error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.hooks.before = hook
+}
+
+type argsKey struct{}
+
+// InputOf returns the input of the attempt that a BeforeActivity hook is called
+// for, in an InMemory step. It is the zero value if the input has another type.
+func InputOf[Input any](ctx context.Context) (input Input) {
+	if args, _ := ctx.Value(argsKey{}).([]any); len(args) > 0 {
+		input, _ = args[0].(Input)
+	}
+	return input
 }
 
 // AfterActivity calls hook when an attempt has returned, before the SDK learns of it.
@@ -80,7 +92,7 @@ func (a *activityInbound) ExecuteActivity(ctx context.Context, in *interceptor.E
 	defer a.probe.watchPanic("Temporal takes an activity's panic for a failure, and retries it as it would any other.")
 	info := activity.GetInfo(ctx)
 	run := ActivityRun{Name: info.ActivityType.Name, Local: info.IsLocalActivity, Attempt: int(info.Attempt)}
-	if err := a.probe.report(ctx, Report{Starting: &run}); err != nil {
+	if err := a.probe.report(context.WithValue(ctx, argsKey{}, in.Args), Report{Starting: &run}); err != nil {
 		a.probe.watchRetries(run, err)
 		return nil, err
 	}
@@ -88,7 +100,21 @@ func (a *activityInbound) ExecuteActivity(ctx context.Context, in *interceptor.E
 	a.probe.watchError(err)
 	a.probe.watchRetries(run, err)
 	_ = a.probe.report(ctx, Report{Finished: &run})
+	if a.probe.fastRetries {
+		err = withoutRetryDelay(err)
+	}
 	return result, err
+}
+
+// withoutRetryDelay leaves the wait to the retry policy, which the probe has shortened.
+func withoutRetryDelay(err error) error {
+	converter := temporal.GetDefaultFailureConverter()
+	failure := converter.ErrorToFailure(err)
+	if failure.GetApplicationFailureInfo().GetNextRetryDelay() == nil {
+		return err
+	}
+	failure.GetApplicationFailureInfo().NextRetryDelay = nil
+	return converter.FailureToError(failure)
 }
 
 func (p *probe) watchRetries(run ActivityRun, err error) {
@@ -99,7 +125,7 @@ func (p *probe) watchRetries(run ActivityRun, err error) {
 	if err != nil && unlimited && run.Attempt >= endless {
 		p.accident("%s has failed %d times, and the retries have no limit. It was started at %s, and last said:\n\n%s\n\n"+
 			"By default Temporal retries for ever, so the workflow would never end and never fail. "+
-			"Set MaximumAttempts, and mark an error that cannot heal as non-retryable.",
+			"Set ScheduleToCloseTimeout or MaximumAttempts, and mark an error that cannot heal as non-retryable.",
 			run.Name, run.Attempt, place, explain.Plainly(err.Error()))
 	}
 }

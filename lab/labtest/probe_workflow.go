@@ -76,6 +76,9 @@ func (w *workflowOutbound) ExecuteActivity(ctx workflow.Context, name string, ar
 	}
 	if w.probe.fastRetries {
 		policy.InitialInterval, policy.MaximumInterval = 10*time.Millisecond, 10*time.Millisecond
+		if options.ScheduleToCloseTimeout > 0 && policy.MaximumAttempts == 0 {
+			policy.MaximumAttempts = 10 // as in testsuite: no step can wait for a deadline
+		}
 	}
 	return w.Next.ExecuteActivity(workflow.WithRetryPolicy(ctx, policy), name, args...)
 }

@@ -1,7 +1,6 @@
 package labtest
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -35,24 +34,4 @@ func explainAssertion(report string) string {
 		}
 	}
 	return strings.TrimLeft(strings.Join(lines, "\n"), "\n")
-}
-
-// Accounts names a few accounts by number, such as "accounts 0, 7, 9 and 12 more".
-func Accounts(numbers []int) string {
-	const named = 5
-	var words []string
-	for _, n := range numbers[:min(len(numbers), named)] {
-		words = append(words, fmt.Sprint(n))
-	}
-	if len(numbers) > named {
-		words = append(words, fmt.Sprint(len(numbers)-named, " more"))
-	}
-	switch last := len(words) - 1; last {
-	case -1:
-		return "no account"
-	case 0:
-		return "account " + words[0]
-	default:
-		return "accounts " + strings.Join(words[:last], ", ") + " and " + words[last]
-	}
 }

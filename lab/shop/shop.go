@@ -67,6 +67,10 @@ var (
 	ErrUnavailable = errors.New("payment provider unavailable")
 )
 
+// ChargeUnknown is the type of the ApplicationError with which a checkout ends
+// if the provider never answered, so that nobody knows whether it took the money.
+const ChargeUnknown = "ChargeUnknown"
+
 // Payments is the payment provider. Its calls cross a network.
 type Payments interface {
 	Charge(ctx context.Context, charge Charge) (chargeID string, err error)

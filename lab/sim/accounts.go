@@ -30,19 +30,34 @@ type Config struct {
 	// MaxInFlight, if set, is how many accounts the bank works on at once. It
 	// answers a call beyond that with bank.ErrUnavailable, as a throttle does.
 	MaxInFlight int
+
+	// IntegerIDs makes the IDs "0", "1" and so on, as an integer column would. The
+	// bank lists "99" before "500", although Go compares them the other way round.
+	IntegerIDs bool
+
+	// StillDue leaves an account out of ListAccounts once it has been paid.
+	StillDue bool
 }
 
 // ID returns the ID of account n.
 func ID(n int) string { return fmt.Sprintf("acct-%07d", n) }
 
-// Number is the inverse of ID. It returns -1 for any other string.
+// Number returns the number of the account with this ID, which may be one of the
+// IntegerIDs. It returns -1 for any other string.
 func Number(id string) int {
-	digits, ok := strings.CutPrefix(id, "acct-")
+	digits, prefixed := strings.CutPrefix(id, "acct-")
 	n, err := strconv.ParseUint(digits, 10, 31)
-	if !ok || err != nil || len(digits) != 7 {
+	if err != nil || (prefixed && len(digits) != 7) {
 		return -1
 	}
 	return int(n)
+}
+
+func (c Config) id(n int) string {
+	if c.IntegerIDs {
+		return strconv.Itoa(n)
+	}
+	return ID(n)
 }
 
 // Account returns account n. As JSON it takes about 115 bytes.
@@ -50,7 +65,7 @@ func (c Config) Account(n int) bank.Account {
 	r := c.random(n)
 	a, b := r.Uint64(), r.Uint64()
 	return bank.Account{
-		ID:             ID(n),
+		ID:             c.id(n),
 		UserID:         fmt.Sprintf("%08x-%04x-%04x-%04x-%012x", a>>32, uint16(a>>16), uint16(a), b>>48, b<<16>>16),
 		AccountGroupID: fmt.Sprintf("group-%019d", r.Uint64()>>1),
 	}

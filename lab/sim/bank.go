@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/maphash"
-	"sort"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,17 +18,22 @@ type Bank struct {
 
 	mu       sync.Mutex
 	scripts  map[int]*script
-	holdAll  bool
-	down     bool
+	everyone script // of the accounts that have none of their own
+	outage   outage
+	pages    pageScript
+	cues     []cue
 	released chan struct{} // closed and replaced whenever a hold is lifted
 	observer func(Call)
 
-	ledgers  map[string]*ledger // by period
-	keys     map[uint64]bool    // hashes of the idempotency keys, to stay small
+	ledgers  map[string]*ledger    // by period
+	keys     map[uint64]bank.Cents // by the hash of an idempotency key, to stay small
 	keySeed  maphash.Seed
-	inFlight map[int]int // calls under way, by account
+	hidden   map[uint64]bool // keys of which Paid cannot say anything
+	inFlight map[int]int     // calls under way, by account
 	peak     int
 	calls    int
+	refused  int
+	pace     pace
 }
 
 var _ bank.Operations = (*Bank)(nil)
@@ -40,34 +45,11 @@ func NewBank(config Config) *Bank {
 		scripts:  map[int]*script{},
 		released: make(chan struct{}),
 		ledgers:  map[string]*ledger{},
-		keys:     map[uint64]bool{},
+		keys:     map[uint64]bank.Cents{},
+		hidden:   map[uint64]bool{},
 		keySeed:  maphash.MakeSeed(),
 		inFlight: map[int]int{},
 	}
-}
-
-// All returns the accounts that are open, in order.
-func (b *Bank) All() []bank.Account { return b.page("", b.Accounts) }
-
-// ListAccounts implements bank.Bank.
-func (b *Bank) ListAccounts(ctx context.Context, afterID string, limit int) ([]bank.Account, error) {
-	if err := b.answer(ctx, Call{Method: "ListAccounts", Account: -1}); err != nil {
-		return nil, err
-	}
-	return b.page(afterID, limit), nil
-}
-
-func (b *Bank) page(afterID string, limit int) []bank.Account {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	var page []bank.Account
-	first := sort.Search(b.Accounts, func(n int) bool { return ID(n) > afterID })
-	for n := first; n < b.Accounts && len(page) < limit; n++ {
-		if !b.scriptOf(n).closed {
-			page = append(page, b.Account(n))
-		}
-	}
-	return page
 }
 
 // InterestDue implements bank.Bank.
@@ -85,17 +67,30 @@ func (b *Bank) Credit(ctx context.Context, credit bank.Credit) error {
 	defer b.mu.Unlock()
 	n := Number(credit.AccountID)
 	key := maphash.String(b.keySeed, credit.IdempotencyKey)
-	if credit.IdempotencyKey != "" && b.keys[key] {
+	if _, seen := b.keys[key]; seen && credit.IdempotencyKey != "" {
 		b.entry(credit.Period, n).Repeats++
 		return nil
 	}
-	b.keys[key] = true
-	b.ledger(credit.Period).pay(n, credit.Amount)
-	if s := b.scriptOf(n); s.loseReply {
-		s.loseReply = false
-		return fmt.Errorf("credit %s: no reply: %w", credit.AccountID, bank.ErrUnavailable)
+	b.keys[key] = credit.Amount
+	entry := b.settle(credit.Period, n)
+	entry.Credits++
+	entry.Paid += credit.Amount
+	return b.troubleAfterPaying(entry, n, key)
+}
+
+// Paid implements bank.Bank.
+func (b *Bank) Paid(ctx context.Context, idempotencyKey string) (bank.Cents, bool, error) {
+	if err := b.answer(ctx, Call{Method: "Paid", Account: -1}); err != nil {
+		return 0, false, err
 	}
-	return nil
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	key := maphash.String(b.keySeed, idempotencyKey)
+	if b.hidden[key] {
+		return 0, false, b.refuse("the record of " + idempotencyKey + " cannot be read")
+	}
+	amount, paid := b.keys[key]
+	return amount, paid, nil
 }
 
 // RecordFailure implements bank.Bank.
@@ -107,7 +102,8 @@ func (b *Bank) RecordFailure(ctx context.Context, period string, failure bank.Fa
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.exists(n) {
-		b.ledger(period).file(n, failure.Reason)
+		entry := b.settle(period, n)
+		entry.Filed, entry.HasReason, entry.SaysPaid = true, failure.Reason != "", strings.Contains(strings.ToLower(failure.Reason), "paid")
 	}
 	return nil
 }
@@ -118,18 +114,27 @@ func (b *Bank) exists(n int) bool { return n >= 0 && n < b.Accounts }
 func (b *Bank) answer(ctx context.Context, call Call) error {
 	b.mu.Lock()
 	b.calls++
-	observer := b.observer
+	observer, cues := b.observer, b.dueCues()
 	b.mu.Unlock()
+	for _, cue := range cues {
+		cue.act()
+	}
 	if observer != nil {
 		observer(call)
 	}
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.down {
-		return fmt.Errorf("%s: %w", call.Method, bank.ErrUnavailable)
+	if b.outage.stops(call.Method) && ctx.Err() == nil {
+		return b.refuse(call.Method)
 	}
 	return ctx.Err()
+}
+
+// refuse counts a call that gets bank.ErrUnavailable.
+func (b *Bank) refuse(what string) error {
+	b.refused++
+	return fmt.Errorf("%s: %w", what, bank.ErrUnavailable)
 }
 
 // serve does what every call about one account has in common.
@@ -143,8 +148,8 @@ func (b *Bank) serve(ctx context.Context, method, period, accountID string) (tra
 	}
 	t := b.traits(n)
 	opens := method == "InterestDue" || method == "LoadProfile"
-	if !b.enter(period, n, opens) {
-		return traits{}, fmt.Errorf("%s: too many requests: %w", accountID, bank.ErrUnavailable)
+	if err := b.enter(period, n, opens); err != nil {
+		return traits{}, err
 	}
 	defer b.leave(n)
 
@@ -156,7 +161,7 @@ func (b *Bank) serve(ctx context.Context, method, period, accountID string) (tra
 	if err := sleep(ctx, latencyOf(method, n, t.latency)); err != nil {
 		return traits{}, err
 	}
-	return t, b.trouble(period, n, t, opens)
+	return t, b.trouble(Call{method, period, n}, t, opens)
 }
 
 // latencyOf shares out an account's latency, so that it takes as long in
@@ -173,18 +178,18 @@ func latencyOf(method string, n int, total time.Duration) time.Duration {
 	}
 }
 
-func (b *Bank) enter(period string, n int, opens bool) (admitted bool) {
+func (b *Bank) enter(period string, n int, opens bool) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.MaxInFlight > 0 && len(b.inFlight) >= b.MaxInFlight {
-		return false
+		return b.refuse(b.id(n) + ": too many requests")
 	}
 	if opens {
 		b.entry(period, n).Starts++
 	}
 	b.inFlight[n]++
 	b.peak = max(b.peak, len(b.inFlight))
-	return true
+	return nil
 }
 
 func (b *Bank) leave(n int) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/rpc"
+	"sync/atomic"
 
 	"temporallab/lab/bank"
 	"temporallab/lab/shop"
@@ -21,6 +22,8 @@ func Dial(address string) (World, error) {
 
 type remote struct{ client *rpc.Client }
 
+var lastCallID atomic.Uint64
+
 type remoteError struct {
 	text  string
 	cause error
@@ -33,14 +36,19 @@ func (r remote) call(ctx context.Context, request Request) (Reply, error) {
 	if err := ctx.Err(); err != nil {
 		return Reply{}, err
 	}
+	request.ID = lastCallID.Add(1)
 	reply := new(Reply)
 	select {
 	case <-ctx.Done():
+		r.client.Go("World.Cancel", request.ID, new(bool), make(chan *rpc.Call, 1))
 		return Reply{}, ctx.Err()
 	case call := <-r.client.Go("World.Call", request, reply, make(chan *rpc.Call, 1)).Done:
 		if call.Error != nil {
 			return Reply{}, fmt.Errorf("%w: %w", bank.ErrUnavailable, call.Error)
 		}
+	}
+	if reply.Panic != "" {
+		panic(reply.Panic)
 	}
 	if reply.Error != "" {
 		return Reply{}, remoteError{reply.Error, causes[reply.Cause]}
@@ -66,6 +74,11 @@ func (r remote) InterestDue(ctx context.Context, period, accountID string) (bank
 func (r remote) Credit(ctx context.Context, credit bank.Credit) error {
 	_, err := r.call(ctx, Request{Method: "Credit", Credit: &credit})
 	return err
+}
+
+func (r remote) Paid(ctx context.Context, idempotencyKey string) (bank.Cents, bool, error) {
+	reply, err := r.call(ctx, Request{Method: "Paid", Text: idempotencyKey})
+	return reply.Cents, reply.Paid, err
 }
 
 func (r remote) RecordFailure(ctx context.Context, period string, failure bank.Failure) error {

@@ -1,6 +1,10 @@
 package sim
 
-import "temporallab/lab/bank"
+import (
+	"time"
+
+	"temporallab/lab/bank"
+)
 
 // Entry is what the bank saw of one account in one period.
 type Entry struct {
@@ -10,31 +14,41 @@ type Entry struct {
 	Repeats   int32 // credits that an idempotency key made harmless
 	Filed     bool  // RecordFailure was called
 	HasReason bool  // and was given a reason
+	SaysPaid  bool  // which has the word "paid" in it
 	Bad       bool  // the bank gave cause to fail it: a rejection, a panic, an approval
+	Hidden    bool  // it was paid, and the bank can no longer say so
 }
-
-func (e Entry) settled() bool { return e.Credits > 0 || e.Filed }
 
 type ledger struct {
 	entries []Entry
 	settled int
 }
 
-func (l *ledger) pay(n int, amount bank.Cents) {
-	l.settle(n)
-	l.entries[n].Credits++
-	l.entries[n].Paid += amount
+// pace is how steadily accounts have been settled.
+type pace struct {
+	last         time.Time
+	longestPause time.Duration
 }
 
-func (l *ledger) file(n int, reason string) {
-	l.settle(n)
-	l.entries[n].Filed, l.entries[n].HasReason = true, reason != ""
-}
-
-func (l *ledger) settle(n int) {
-	if !l.entries[n].settled() {
-		l.settled++
+// settle returns the entry of an account that is about to be credited or recorded as failed.
+func (b *Bank) settle(period string, n int) *Entry {
+	entry := b.entry(period, n)
+	if entry.Credits == 0 && !entry.Filed {
+		b.ledger(period).settled++
+		now := time.Now()
+		if !b.pace.last.IsZero() {
+			b.pace.longestPause = max(b.pace.longestPause, now.Sub(b.pace.last))
+		}
+		b.pace.last = now
 	}
+	return entry
+}
+
+// LongestPause is the longest time from one settled account to the next.
+func (b *Bank) LongestPause() time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.pace.longestPause
 }
 
 func (b *Bank) ledger(period string) *ledger {
@@ -58,6 +72,10 @@ func (b *Bank) Entry(period string, n int) Entry {
 func (b *Bank) Settled() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	return b.settled()
+}
+
+func (b *Bank) settled() int {
 	settled := 0
 	for _, l := range b.ledgers {
 		settled += l.settled
@@ -68,13 +86,15 @@ func (b *Bank) Settled() int {
 // Audit is the truth about a period. Its lists hold account numbers, in order.
 type Audit struct {
 	Credited int
-	Failed   int // filed as failures, and not credited
-	Interest bank.Cents
+	Failed   int        // recorded as failures, and not credited
+	Unknown  int        // recorded, and paid in a way that the bank can no longer confirm
+	Interest bank.Cents // paid to the Credited accounts
 
 	Lost          []int // neither credited nor filed
 	CreditedTwice []int
 	WrongAmount   []int
 	WronglyFailed []int // filed and not credited, with nothing wrong with the account
+	PaidAndFailed []int // paid, and recorded as failed with no word of that
 	Repeated      []int // sent for crediting again, harmlessly
 }
 
@@ -84,10 +104,12 @@ func (b *Bank) Audit(period string) Audit {
 	defer b.mu.Unlock()
 	var a Audit
 	for n, e := range b.ledger(period).entries {
-		a.Interest += e.Paid
 		switch {
+		case e.Hidden && e.Filed:
+			a.Unknown++
 		case e.Credits > 0:
 			a.Credited++
+			a.Interest += e.Paid
 		case e.Filed:
 			a.Failed++
 		case !b.scriptOf(n).everClosed:
@@ -100,6 +122,8 @@ func (b *Bank) Audit(period string) Audit {
 			a.WrongAmount = append(a.WrongAmount, n)
 		case e.Credits == 0 && e.Filed && !e.Bad:
 			a.WronglyFailed = append(a.WronglyFailed, n)
+		case e.Credits == 1 && e.Filed && !e.Hidden && !e.SaysPaid:
+			a.PaidAndFailed = append(a.PaidAndFailed, n)
 		}
 		if e.Credits > 0 && e.Repeats > 0 {
 			a.Repeated = append(a.Repeated, n)

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/rpc"
 	"slices"
+	"sync"
 
 	"temporallab/lab/bank"
 	"temporallab/lab/shop"
@@ -17,8 +18,9 @@ const DefaultPort = 7234
 
 // Request is a call to the world from another process. It is exported for net/rpc.
 type Request struct {
+	ID                        uint64 // for World.Cancel
 	Method, Period, AccountID string
-	Text                      string // a product, or a failure's reason
+	Text                      string // a product, a key, or a failure's reason
 	Number                    int64  // a limit, or a balance
 	Credit                    *bank.Credit
 	Charge                    *shop.Charge
@@ -32,6 +34,8 @@ type Reply struct {
 	Accounts []bank.Account
 	Products []string
 	ChargeID string
+	Paid     bool
+	Panic    string // the caller panics with it
 	Error    string
 	Cause    int // an index into causes
 }
@@ -88,18 +92,49 @@ func (c watchedConn) Read(p []byte) (int, error) {
 type session struct {
 	ctx   context.Context
 	world World
+	calls sync.Map // of *cancellable, by Request.ID
+}
+
+type cancellable struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+}
+
+// call is made by whichever comes first, since net/rpc may serve a Cancel ahead of its Call.
+func (s *session) call(id uint64) *cancellable {
+	fresh := new(cancellable)
+	fresh.ctx, fresh.cancel = context.WithCancel(s.ctx)
+	call, existed := s.calls.LoadOrStore(id, fresh)
+	if existed {
+		fresh.cancel()
+	}
+	return call.(*cancellable)
+}
+
+// Cancel ends a call that its caller has given up, so that it is no longer in flight.
+func (s *session) Cancel(id uint64, _ *bool) error {
+	s.call(id).cancel()
+	return nil
 }
 
 func (s *session) Call(request Request, reply *Reply) error {
-	if err := s.dispatch(request, reply); err != nil {
+	call := s.call(request.ID)
+	defer func() {
+		call.cancel()
+		s.calls.Delete(request.ID)
+		if value := recover(); value != nil {
+			*reply = Reply{Panic: fmt.Sprint(value)}
+		}
+	}()
+	if err := s.dispatch(call.ctx, request, reply); err != nil {
 		cause := slices.IndexFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 		*reply = Reply{Error: err.Error(), Cause: max(cause, 0)}
 	}
 	return nil
 }
 
-func (s *session) dispatch(q Request, r *Reply) (err error) {
-	ctx, b := s.ctx, s.world.Bank
+func (s *session) dispatch(ctx context.Context, q Request, r *Reply) (err error) {
+	b := s.world.Bank
 	switch q.Method {
 	case "Charge":
 		r.ChargeID, err = s.world.Payments.Charge(ctx, *q.Charge)
@@ -109,6 +144,8 @@ func (s *session) dispatch(q Request, r *Reply) (err error) {
 		r.Cents, err = b.InterestDue(ctx, q.Period, q.AccountID)
 	case "Credit":
 		err = b.Credit(ctx, *q.Credit)
+	case "Paid":
+		r.Cents, r.Paid, err = b.Paid(ctx, q.Text)
 	case "RecordFailure":
 		err = b.RecordFailure(ctx, q.Period, bank.Failure{AccountID: q.AccountID, Reason: q.Text})
 	case "LoadProfile":

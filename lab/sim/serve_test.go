@@ -76,3 +76,15 @@ func TestARemoteCallEndsWithItsContext(t *testing.T) {
 	_, err := dial(t, b, nil).Bank.InterestDue(ctx, period, sim.ID(0))
 	require.ErrorIs(t, err, context.Canceled)
 }
+
+func TestAPanicAndALookUpCrossTheWire(t *testing.T) {
+	b := sim.NewBank(sim.Config{Accounts: 1})
+	b.FreezeAfterPaying(sim.ClientPanics, 0)
+	remote := dial(t, b, nil).Bank
+	require.Panics(t, func() { _ = accrue(t, remote, 0) })
+
+	amount, paid, err := remote.Paid(t.Context(), bank.CreditKey(period, sim.ID(0)))
+	require.NoError(t, err)
+	require.True(t, paid)
+	require.Equal(t, b.Interest(0), amount)
+}

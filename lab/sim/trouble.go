@@ -3,8 +3,7 @@ package sim
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
+	"strings"
 
 	"temporallab/lab/bank"
 )
@@ -14,15 +13,29 @@ import (
 type script struct {
 	held, rejected, panics, loseReply, needsApproval bool
 	closed, everClosed                               bool
-	failuresLeft                                     int
+	failuresLeft, hangsLeft                          int
+	stuck, creditStuck, longErrors                   bool
+	afterPaying                                      Mishap
 }
 
-// scriptOf returns an account's script, or an empty one that is not kept.
+// scriptOf returns an account's script, or a copy of everyone's that is not kept.
 func (b *Bank) scriptOf(n int) *script {
 	if s, ok := b.scripts[n]; ok {
 		return s
 	}
-	return &script{held: b.holdAll}
+	s := b.everyone
+	return &s
+}
+
+// planAll changes the script of every account.
+func (b *Bank) planAll(change func(*script)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	change(&b.everyone)
+	for _, s := range b.scripts {
+		change(s)
+	}
+	b.wakeHeld()
 }
 
 func (b *Bank) plan(accounts []int, change func(*script)) {
@@ -47,20 +60,13 @@ func (b *Bank) Hold(accounts ...int) { b.plan(accounts, func(s *script) { s.held
 func (b *Bank) Release(accounts ...int) { b.plan(accounts, func(s *script) { s.held = false }) }
 
 // HoldAll holds every account.
-func (b *Bank) HoldAll() { b.setHoldAll(true) }
+func (b *Bank) HoldAll() { b.planAll(func(s *script) { s.held = true }) }
 
 // ReleaseAll releases every account.
-func (b *Bank) ReleaseAll() { b.setHoldAll(false) }
+func (b *Bank) ReleaseAll() { b.planAll(func(s *script) { s.held = false }) }
 
-func (b *Bank) setHoldAll(held bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.holdAll = held
-	for _, s := range b.scripts {
-		s.held = held
-	}
-	b.wakeHeld()
-}
+// Hang makes the next call for each account wait until its caller gives up.
+func (b *Bank) Hang(accounts ...int) { b.plan(accounts, func(s *script) { s.hangsLeft++ }) }
 
 // Reject makes the bank answer bank.ErrRejected for these accounts.
 func (b *Bank) Reject(accounts ...int) { b.plan(accounts, func(s *script) { s.rejected = true }) }
@@ -73,11 +79,40 @@ func (b *Bank) Fail(times int, accounts ...int) {
 	b.plan(accounts, func(s *script) { s.failuresLeft = times })
 }
 
+// Stick makes the bank answer bank.ErrUnavailable for these accounts, for ever.
+func (b *Bank) Stick(accounts ...int) { b.plan(accounts, func(s *script) { s.stuck = true }) }
+
+// StickCredit is Stick for Credit alone.
+func (b *Bank) StickCredit(accounts ...int) {
+	b.plan(accounts, func(s *script) { s.creditStuck = true })
+}
+
+// LongErrors adds 3 MB of text to these accounts' rejections and timeouts.
+func (b *Bank) LongErrors(accounts ...int) { b.plan(accounts, func(s *script) { s.longErrors = true }) }
+
+// Mishap is why the caller does not learn of a credit that was paid.
+type Mishap int
+
+// The mishaps.
+const (
+	ReplyLost    Mishap = iota + 1
+	ClientPanics        // on reading the reply
+	RecordLost          // the reply is lost, and Paid cannot say either
+)
+
+// FreezeAfterPaying has each account's Credit pay and meet the mishap. From then on the account is rejected.
+func (b *Bank) FreezeAfterPaying(mishap Mishap, accounts ...int) {
+	b.plan(accounts, func(s *script) { s.afterPaying = mishap })
+}
+
 // LoseReply makes each account's Credit pay and then report bank.ErrUnavailable, once.
 func (b *Bank) LoseReply(accounts ...int) { b.plan(accounts, func(s *script) { s.loseReply = true }) }
 
 // Panic makes calls for these accounts panic, as a bug in a client library would.
 func (b *Bank) Panic(accounts ...int) { b.plan(accounts, func(s *script) { s.panics = true }) }
+
+// PanicAll is Panic for every account.
+func (b *Bank) PanicAll() { b.planAll(func(s *script) { s.panics = true }) }
 
 // RequireApproval sets NeedsApproval in these accounts' profiles.
 func (b *Bank) RequireApproval(accounts ...int) {
@@ -93,55 +128,17 @@ func (b *Bank) Close(accounts ...int) {
 // Open undoes Close. To open an account during a batch, close it before.
 func (b *Bank) Open(accounts ...int) { b.plan(accounts, func(s *script) { s.closed = false }) }
 
-// SetDown starts or ends an outage, in which every call gets bank.ErrUnavailable.
-func (b *Bank) SetDown(down bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.down = down
-}
-
-// Call is a call to the bank.
-type Call struct {
-	Method  string
-	Period  string
-	Account int // -1 if the call is not about one account
-}
-
-// Observe has every call shown to observer before the bank answers it, on the
-// caller's goroutine. The observer may change the script, or block.
-func (b *Bank) Observe(observer func(Call)) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.observer = observer
-}
-
-// InFlight returns the accounts that have a call under way, in order.
-func (b *Bank) InFlight() []int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return slices.Sorted(maps.Keys(b.inFlight))
-}
-
-// Peak is the most accounts that were ever in flight together.
-func (b *Bank) Peak() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.peak
-}
-
-// Calls is how many calls the bank has had, failed ones included.
-func (b *Bank) Calls() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.calls
-}
-
 func (b *Bank) awaitRelease(ctx context.Context, n int) error {
 	for {
 		b.mu.Lock()
-		held, released := b.scriptOf(n).held, b.released
+		s, released := b.scriptOf(n), b.released
+		held, hangs := s.held, s.hangsLeft > 0
+		if hangs {
+			s.hangsLeft--
+			released = nil
+		}
 		b.mu.Unlock()
-		if !held {
+		if !held && !hangs {
 			return nil
 		}
 		select {
@@ -152,24 +149,52 @@ func (b *Bank) awaitRelease(ctx context.Context, n int) error {
 	}
 }
 
+const panicText = "the bank's client cannot parse "
+
 // trouble plays an account's script at the end of a call.
-func (b *Bank) trouble(period string, n int, t traits, opens bool) error {
+func (b *Bank) trouble(call Call, t traits, opens bool) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	switch s := b.scriptOf(n); {
-	case b.down:
-		return fmt.Errorf("%s: %w", ID(n), bank.ErrUnavailable)
+	s, entry := b.scriptOf(call.Account), b.entry(call.Period, call.Account)
+	name := func() string {
+		if s.longErrors {
+			return "the bank's log says: " + strings.Repeat("blah ", 600_000) + b.id(call.Account)
+		}
+		return b.id(call.Account)
+	}
+	switch {
+	case b.outage.stops(call.Method):
+		return b.refuse(name())
 	case opens && s.failuresLeft > 0:
 		s.failuresLeft--
-		return fmt.Errorf("%s timed out: %w", ID(n), bank.ErrUnavailable)
+		return b.refuse(name() + " timed out")
+	case s.stuck || (s.creditStuck && call.Method == "Credit"):
+		entry.Bad = true
+		return b.refuse(name() + " timed out")
 	case opens && s.panics:
-		b.entry(period, n).Bad = true
-		panic("the bank's client cannot parse " + ID(n))
+		entry.Bad = true
+		panic(panicText + name())
 	case s.rejected || s.closed || t.frozen:
-		b.entry(period, n).Bad = true
-		return fmt.Errorf("%s is frozen: %w", ID(n), bank.ErrRejected)
+		entry.Bad = true
+		return fmt.Errorf("%s is frozen: %w", name(), bank.ErrRejected)
 	case s.needsApproval:
-		b.entry(period, n).Bad = true
+		entry.Bad = true
 	}
 	return nil
+}
+
+// troubleAfterPaying plays an account's script when its credit has been paid.
+func (b *Bank) troubleAfterPaying(entry *Entry, n int, key uint64) error {
+	s := b.scriptOf(n)
+	if !s.loseReply && s.afterPaying == 0 {
+		return nil
+	}
+	s.loseReply, s.rejected = false, s.afterPaying != 0
+	switch s.afterPaying {
+	case ClientPanics:
+		panic(panicText + "the reply for " + b.id(n))
+	case RecordLost:
+		entry.Hidden, b.hidden[key] = true, true
+	}
+	return b.refuse("credit " + b.id(n) + ": no reply")
 }

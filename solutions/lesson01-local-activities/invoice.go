@@ -13,21 +13,22 @@ import (
 
 // InvoiceWorkflow renders an invoice. Meanwhile a signal may change who it is for.
 func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, error) {
-	workflow.Go(ctx, func(ctx workflow.Context) {
-		emails := workflow.GetSignalChannel(ctx, shop.InvoiceEmailSignal)
-		for {
-			emails.Receive(ctx, &invoice.Email)
-		}
-	})
-
 	// Slow work is a regular activity: the workflow stays free for signals, and
 	// the server keeps the retries, which add no events.
 	renderCtx := workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: 5 * time.Minute,
 		HeartbeatTimeout:    30 * time.Second,
-		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Second, MaximumAttempts: 3},
+		// Time limits the retries. A count would be used up by deployments.
+		ScheduleToCloseTimeout: time.Hour,
+		RetryPolicy:            &temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: 30 * time.Second},
 	})
 	err := workflow.ExecuteActivity(renderCtx, RenderInvoice, invoice).Get(ctx, nil)
+
+	// Signals wait in their channel, and the last one decides. A goroutine that read
+	// them might not get its turn between the activity's result and this return.
+	for emails := workflow.GetSignalChannel(ctx, shop.InvoiceEmailSignal); emails.Len() > 0; {
+		emails.ReceiveAsync(&invoice.Email)
+	}
 	return invoice, err
 }
 

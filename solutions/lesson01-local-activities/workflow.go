@@ -3,6 +3,7 @@
 package checkout
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -35,14 +36,26 @@ func QuickCheckoutWorkflow(ctx workflow.Context, order shop.Order) (shop.Receipt
 	// it before it starts.
 	chargeCtx := workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: 30 * time.Second,
-		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 5},
+		// A customer is waiting, so the deadline is short.
+		ScheduleToCloseTimeout: 2 * time.Minute,
+		RetryPolicy:            &temporal.RetryPolicy{MaximumInterval: 10 * time.Second},
 	})
 	payment := shop.Payment{OrderID: order.ID, CardToken: order.CardToken, Amount: receipt.Price.Total}
 	err = workflow.ExecuteActivity(chargeCtx, activities.ChargeCard, payment).Get(ctx, &receipt.ChargeID)
 	if err != nil {
-		return shop.Receipt{}, fmt.Errorf("charge the card: %w", err)
+		return shop.Receipt{}, chargeError(err)
 	}
 	return receipt, nil
+}
+
+// chargeError tells a refusal from silence. After silence the money may have been taken.
+func chargeError(err error) error {
+	var refusal *temporal.ApplicationError
+	if errors.As(err, &refusal) && refusal.NonRetryable() {
+		return fmt.Errorf("charge the card: %w", err)
+	}
+	return temporal.NewApplicationErrorWithCause(
+		"the card may have been charged: submit the same order again to find out", shop.ChargeUnknown, err)
 }
 
 // withLocalOptions keeps a local activity, retries included, well inside the

@@ -23,7 +23,7 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	if err != nil {
 		return 0, err
 	}
-	ctx = withActivityOptions(ctx)
+	ctx = withActivityOptions(ctx, account.Limits)
 	var activities *Activities
 
 	var profile bank.Profile
@@ -43,6 +43,7 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 		if err != nil {
 			return 0, err
 		}
+		ctx = untilTheDeadline(ctx, account.Limits) // a new child would ask the person again
 	}
 
 	// A cancellation can arrive together with the last result, whose Get then succeeds.
@@ -119,10 +120,17 @@ func announceCredit(ctx workflow.Context, account AccountInput, profile bank.Pro
 	return workflow.ExecuteActivity(ctx, activities.SendStatement, account).Get(ctx, nil)
 }
 
-// withActivityOptions rides out about two minutes of outage, and then gives up.
-func withActivityOptions(ctx workflow.Context) workflow.Context {
+// withActivityOptions gives up after about 15 seconds of trouble. The parent then
+// tries other accounts, and comes back to this one later.
+func withActivityOptions(ctx workflow.Context, limits bank.Limits) workflow.Context {
 	return workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout: 30 * time.Second,
-		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 8},
+		StartToCloseTimeout: limits.ForCall(),
+		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 5, NonRetryableErrorTypes: []string{"PanicError"}},
 	})
+}
+
+// untilTheDeadline limits the retries by time, and not by a count.
+func untilTheDeadline(ctx workflow.Context, limits bank.Limits) workflow.Context {
+	ctx = workflow.WithScheduleToCloseTimeout(ctx, limits.ForAllAttempts())
+	return workflow.WithRetryPolicy(ctx, temporal.RetryPolicy{MaximumInterval: 30 * time.Second, NonRetryableErrorTypes: []string{"PanicError"}})
 }

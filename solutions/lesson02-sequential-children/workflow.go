@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
@@ -25,87 +24,51 @@ type BatchInput struct {
 	// ItemsPerExecutionLimit is the most accounts that one run takes. 0 means a default.
 	ItemsPerExecutionLimit int
 
-	// SoFar is the result of the earlier runs. A caller leaves it empty.
-	SoFar bank.Result
+	bank.Limits
+
+	// These come from the earlier runs. A caller leaves them empty.
+	SoFar   bank.Result
+	Trouble Trouble `json:",omitzero"`
 }
 
 // InterestAccrualBatch accrues a period's interest on each account in turn.
 func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	if input.Period == "" || input.ItemsPerExecutionLimit < 0 {
-		return bank.Result{}, temporal.NewNonRetryableApplicationError(
-			"a batch needs a Period, and an ItemsPerExecutionLimit of 0 or more", "InvalidInput", nil)
+	if err := input.check(); err != nil {
+		return bank.Result{}, temporal.NewNonRetryableApplicationError(err.Error(), "InvalidInput", nil)
 	}
-	ctx = withActivityOptions(ctx)
+	ctx = withActivityOptions(ctx, input.Limits)
 	limit := cmp.Or(input.ItemsPerExecutionLimit, defaultItemsPerExecution)
+	input.Accounts = bank.Distinct(input.Accounts)
 
-	result := input.SoFar
-	for done, account := range input.Accounts {
-		// Every run does at least one account, so the batch is sure to end.
-		if done >= limit || (done > 0 && workflow.GetInfo(ctx).GetContinueAsNewSuggested()) {
+	for taken := 0; len(input.Accounts) > 0; taken++ {
+		// Every run takes at least one account, so the batch is sure to move.
+		if taken >= limit || (taken > 0 && workflow.GetInfo(ctx).GetContinueAsNewSuggested()) {
 			// The last child may have succeeded despite a cancellation, and a new run would not know of it.
 			if err := ctx.Err(); err != nil {
 				return bank.Result{}, err
 			}
-			input.Accounts, input.SoFar = input.Accounts[done:], result
 			return bank.Result{}, workflow.NewContinueAsNewError(ctx, InterestAccrualBatch, input)
 		}
-		if err := accrue(ctx, AccountInput{Period: input.Period, AccountID: account.ID}, &result); err != nil {
-			return bank.Result{}, fmt.Errorf("stopped at account %s: %w", account.ID, err)
+
+		next := input.Accounts[0]
+		input.Accounts = input.Accounts[1:]
+		account := AccountInput{Period: input.Period, AccountID: next.ID, Limits: input.Limits}
+		switch result, err := accrue(ctx, account, &input.Trouble); {
+		case err != nil:
+			return bank.Result{}, fmt.Errorf("stopped with %s, at account %s: %w", input.SoFar.Summary(), next.ID, err)
+		case result.Total() == 0:
+			input.Accounts = append(input.Accounts, next) // the others go first
+		default:
+			input.SoFar.Merge(result)
+			input.Trouble.passed(account)
 		}
 	}
-	return result, nil
+	return input.SoFar, nil
 }
 
-// accrue runs one account's child to its end, and counts it. An error stops the batch.
-func accrue(ctx workflow.Context, account AccountInput, result *bank.Result) error {
-	childCtx := workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
-		WorkflowID: AccountWorkflowID(account),
-		// Running the batch again then retries only the accounts that did not complete.
-		WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
-		// Whether the batch is cancelled or terminated, its child may finish a payment.
-		WaitForCancellation: true,
-		ParentClosePolicy:   enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL,
-	})
-	var interest bank.Cents
-	err := workflow.ExecuteChildWorkflow(childCtx, InterestAccrualAccount, account).Get(ctx, &interest)
-
-	reason, rejected := rejection(err)
-	var alreadyStarted *temporal.ChildWorkflowExecutionAlreadyStartedError
-	switch {
-	case err == nil:
-		result.AddCredit(interest)
-		return nil
-	case rejected:
-		return countFailure(ctx, account, reason, result)
-	case errors.As(err, &alreadyStarted):
-		return countAlreadyStarted(ctx, account, result)
-	default:
-		return err // an outage or a cancellation says nothing about the account
+func (in BatchInput) check() error {
+	if in.ItemsPerExecutionLimit < 0 {
+		return errors.New("the ItemsPerExecutionLimit is negative")
 	}
-}
-
-func countFailure(ctx workflow.Context, account AccountInput, reason string, result *bank.Result) error {
-	var activities *Activities
-	failure := FailureInput{Account: account, Reason: reason}
-	if err := workflow.ExecuteActivity(ctx, activities.RecordFailure, failure).Get(ctx, nil); err != nil {
-		return err
-	}
-	result.AddFailure(bank.Failure{AccountID: account.AccountID, Reason: reason})
-	return nil
-}
-
-// countAlreadyStarted has to ask: the server refuses an ID in the same words
-// whether its workflow has completed, or is still running and may yet fail.
-func countAlreadyStarted(ctx workflow.Context, account AccountInput, result *bank.Result) error {
-	var activities *Activities
-	var completed bool
-	id := AccountWorkflowID(account)
-	if err := workflow.ExecuteActivity(ctx, activities.HasCompleted, id).Get(ctx, &completed); err != nil {
-		return err
-	}
-	if !completed {
-		return fmt.Errorf("somebody else started %s, and it has not completed: run the batch again once it has ended", id)
-	}
-	result.AlreadyCredited++
-	return nil
+	return cmp.Or(bank.CheckPeriod(in.Period), in.Limits.Check())
 }

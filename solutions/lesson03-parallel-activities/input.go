@@ -34,16 +34,18 @@ type BatchInput struct {
 	// as new. 0 means a default.
 	AccountsPerRun int
 
-	// Totals is what earlier runs have done. Leave it empty to start a batch.
-	Totals bank.Result
+	bank.Limits
+
+	// These come from earlier runs. Leave them empty to start a batch.
+	Totals    bank.Result
+	Witnesses []string
 }
 
 func (in BatchInput) validate() error {
 	var fault string
-	switch {
-	case in.Period == "":
-		// The period is in every idempotency key: without it, only one month would ever be paid.
-		fault = "Period is empty"
+	switch err := cmp.Or(bank.CheckPeriod(in.Period), in.Limits.Check()); {
+	case err != nil:
+		fault = err.Error()
 	case in.Concurrency < 0:
 		fault = "Concurrency is negative"
 	case in.AccountsPerRun < 0:
@@ -60,18 +62,4 @@ func (in BatchInput) window() int {
 
 func (in BatchInput) runLimit() int {
 	return cmp.Or(in.AccountsPerRun, defaultAccountsPerRun)
-}
-
-// distinct keeps the first mention of each account, in order. The bank would
-// pay a repeat only once, but the result would count it twice.
-func distinct(accounts []bank.Account) []bank.Account {
-	var kept []bank.Account
-	seen := map[string]bool{} // looked up and never ranged over, so safe in a workflow
-	for _, account := range accounts {
-		if !seen[account.ID] {
-			seen[account.ID] = true
-			kept = append(kept, account)
-		}
-	}
-	return kept
 }

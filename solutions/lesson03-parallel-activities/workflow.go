@@ -15,14 +15,17 @@ import (
 )
 
 // InterestAccrualBatchParallelActivities credits a period's interest to every
-// account. A rejected account is a failure in the result. Any other error fails
-// the batch, which is safe to start again.
+// account. A rejected or stuck account is a failure in the result. The batch itself
+// fails at its deadline or when the bank is broken, and is safe to start again.
 func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInput) (bank.Result, error) {
 	if err := input.validate(); err != nil {
 		return bank.Result{}, err
 	}
 	// Later runs get what is left of this list, so no repeat crosses a run's end.
-	input.Accounts = distinct(input.Accounts)
+	input.Accounts = bank.Distinct(input.Accounts)
+	if input.Witnesses == nil {
+		input.Witnesses = bank.Witnesses(input.Accounts)
+	}
 
 	futures := fanOut(ctx, input)
 	result, err := fanIn(ctx, input, futures)
@@ -31,7 +34,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 		return bank.Result{}, ctx.Err()
 	}
 	if err != nil {
-		return bank.Result{}, fmt.Errorf("stopped with %d credited and %d rejected: %w", result.Credited, result.Failed, err)
+		return bank.Result{}, fmt.Errorf("stopped with %s: %w", result.Summary(), err)
 	}
 
 	input.Accounts, input.Totals = input.Accounts[len(futures):], result
@@ -57,10 +60,10 @@ func fanOut(ctx workflow.Context, input BatchInput) []workflow.Future {
 			break
 		}
 
-		future := startAccount(ctx, input.Period, account)
+		future := startAccount(ctx, input, account)
 		futures = append(futures, future)
 		selector.AddFuture(future, func(ended workflow.Future) {
-			if err := ended.Get(ctx, nil); err != nil && asRejection(err) == nil {
+			if err := ended.Get(ctx, nil); err != nil && asFailure(err) == nil {
 				outage = true
 			}
 		})
@@ -69,44 +72,48 @@ func fanOut(ctx workflow.Context, input BatchInput) []workflow.Future {
 }
 
 // fanIn waits for every future, also after an error, and adds each outcome to
-// the totals in input order. It returns the first error that is no rejection.
+// the totals in input order. It returns the first error that is not an account's own.
 func fanIn(ctx workflow.Context, input BatchInput, futures []workflow.Future) (bank.Result, error) {
 	result := input.Totals
 	var firstErr error
 	for i, future := range futures {
-		accountID := input.Accounts[i].ID
 		var interest bank.Cents
 		err := future.Get(ctx, &interest)
-		switch rejection := asRejection(err); {
+		switch failure := asFailure(err); {
 		case err == nil:
 			result.AddCredit(interest)
-		case rejection != nil:
-			result.AddFailure(bank.Failure{AccountID: accountID, Reason: rejection.Message()})
+		case failure != nil:
+			result.AddFailure(*failure)
 		default:
-			firstErr = cmp.Or(firstErr, fmt.Errorf("account %s: %w", accountID, err))
+			firstErr = cmp.Or(firstErr, fmt.Errorf("account %s: %w", input.Accounts[i].ID, err))
 		}
 	}
 	return result, firstErr
 }
 
-func startAccount(ctx workflow.Context, period string, account bank.Account) workflow.Future {
+func startAccount(ctx workflow.Context, batch BatchInput, account bank.Account) workflow.Future {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		// This bounds an attempt, and leaves out the wait for a free worker.
-		StartToCloseTimeout: 5 * time.Minute,
-		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 3},
-		Summary:             account.ID,
+		StartToCloseTimeout: batch.ForAttempt(),
+		// This is how long an account waits after its worker has died.
+		HeartbeatTimeout: 30 * time.Second,
+		// Time limits the retries. A count would be used up by one short outage.
+		ScheduleToCloseTimeout: batch.ForAllAttempts(),
+		RetryPolicy:            &temporal.RetryPolicy{MaximumInterval: 30 * time.Second},
+		Summary:                account.ID,
 		// A cancelled batch stays open for as long as money may be moving.
 		WaitForCancellation: true,
 	})
 	var activities *Activities
-	return workflow.ExecuteActivity(ctx, activities.ProcessAccountInterest, AccountInput{Period: period, Account: account})
+	input := AccountInput{Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Limits: batch.Limits}
+	return workflow.ExecuteActivity(ctx, activities.ProcessAccountInterest, input)
 }
 
-// asRejection returns nil unless err says that the bank rejected the account.
-func asRejection(err error) *temporal.ApplicationError {
+// asFailure returns nil unless err says that the account was set aside.
+func asFailure(err error) *bank.Failure {
 	var application *temporal.ApplicationError
-	if errors.As(err, &application) && application.Type() == RejectedErrorType {
-		return application
+	var failure bank.Failure
+	if errors.As(err, &application) && application.Type() == RejectedErrorType && application.Details(&failure) == nil {
+		return &failure
 	}
 	return nil
 }

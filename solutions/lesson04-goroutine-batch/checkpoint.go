@@ -15,12 +15,12 @@ import (
 //
 // Accounts start in order of ID and finish in any order. So it names the last
 // to start, and lists the exceptions, of which there are never more than the
-// pool has slots. It holds IDs, not positions, and so stays true if the list
-// of accounts is read again and has shifted.
+// pool has slots.
 type Checkpoint struct {
 	StartedThrough string      // no account after this one has started
-	Unfinished     []string    // started, and neither credited nor filed
+	Unfinished     []string    // started, and neither credited nor recorded as failed
 	Result         bank.Result // of all the others that have started
+	Stalled        bool        // the attempt has not finished any account
 }
 
 // LoadCheckpoint returns the last checkpoint that reached the server, or an
@@ -53,6 +53,11 @@ type progress struct {
 	checkpoint Checkpoint
 }
 
+func newProgress(from Checkpoint) *progress {
+	from.Stalled = true
+	return &progress{checkpoint: from.clone()}
+}
+
 func (p *progress) start(id string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -63,22 +68,12 @@ func (p *progress) start(id string) {
 	p.checkpoint.StartedThrough = max(p.checkpoint.StartedThrough, id)
 }
 
-func (p *progress) credit(id string, interest bank.Cents) {
+func (p *progress) finish(id string, result bank.Result) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.checkpoint.Result.AddCredit(interest)
-	p.unlist(id)
-}
-
-func (p *progress) fail(failure bank.Failure) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.checkpoint.Result.AddFailure(failure)
-	p.unlist(failure.AccountID)
-}
-
-func (p *progress) unlist(id string) {
+	p.checkpoint.Result.Merge(result)
 	p.checkpoint.Unfinished = slices.DeleteFunc(p.checkpoint.Unfinished, func(other string) bool { return other == id })
+	p.checkpoint.Stalled = false
 }
 
 func (p *progress) finished() int {

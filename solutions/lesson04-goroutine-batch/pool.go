@@ -3,7 +3,6 @@ package pool
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
@@ -12,55 +11,64 @@ import (
 	"temporallab/lab/bank"
 )
 
-// errWorkerStopping is retryable, so that another worker takes over.
-var errWorkerStopping = errors.New("the worker is stopping")
-
 // Pool accrues interest on many accounts at once, inside one activity.
 type Pool struct {
 	Bank        bank.Bank
 	Period      string
 	Concurrency int // 0 means DefaultConcurrency
+	Limits      bank.Limits
+	Witnesses   []string // more for the Teller, if these accounts are part of a larger batch
 }
 
 // Run does the accounts that the checkpoint does not cover, and returns the
-// totals, the checkpoint's included. ctx must be an activity's. When Run
-// returns, nothing that it started is still running.
+// totals, the checkpoint's included. ctx must be an activity's. Before Run
+// returns, it waits for every account that it has started.
 func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint) (bank.Result, error) {
-	progress := &progress{checkpoint: from.clone()}
+	progress := newProgress(from)
 	stopHeartbeats := startHeartbeats(ctx, progress)
 	defer stopHeartbeats()
 
-	// The first goroutine that cannot go on stops the others.
-	workCtx, stopWork := context.WithCancelCause(ctx)
-	defer stopWork(nil)
-
-	if p.Concurrency < 1 {
-		p.Concurrency = DefaultConcurrency
+	// Heartbeats show that the worker is alive, not that the work moves. So every call needs a timeout.
+	teller := bank.Teller{
+		Bank:      bank.Guard(p.Bank, p.Limits.ForCall()),
+		Period:    p.Period,
+		Witnesses: slices.Concat(bank.Witnesses(accounts), p.Witnesses),
 	}
-	slots := make(chan struct{}, p.Concurrency)
+
+	// After an error no account starts. Calls that are running go on, because a
+	// busy bank refuses some calls while it answers others.
+	starting, stopStarting := context.WithCancelCause(ctx)
+	defer stopStarting(nil)
+
+	slots := make(chan struct{}, cmp.Or(max(p.Concurrency, 0), DefaultConcurrency))
 	var running sync.WaitGroup
-	var interrupted error
+	alone := from.Stalled // the bank may still be down, and one account is enough to find out
 	for _, id := range sortedIDs(accounts) {
 		if from.covers(id) {
 			continue
 		}
 		// Taking the slot here, and not in the goroutine, bounds the goroutines too.
-		if interrupted = takeSlot(workCtx, slots); interrupted != nil {
+		if err := takeSlot(starting, slots); err != nil {
+			stopStarting(err)
 			break
 		}
 		progress.start(id)
 		running.Go(func() {
 			defer func() { <-slots }()
-			if err := p.process(workCtx, id, progress); err != nil {
-				stopWork(err)
+			if err := process(ctx, teller, id, progress); err != nil {
+				stopStarting(err)
 			}
 		})
+		if alone {
+			running.Wait()
+			alone = false
+		}
 	}
 	running.Wait()
 
-	// The work may also have been stopped after the last account had started.
-	if err := cmp.Or(context.Cause(workCtx), interrupted); err != nil {
-		return bank.Result{}, err
+	// The error may also have come after the last account had started.
+	if err := context.Cause(starting); err != nil {
+		return bank.Result{}, attemptError(ctx, err, progress.snapshot())
 	}
 	return progress.snapshot().Result, nil
 }
@@ -69,12 +77,11 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 func takeSlot(ctx context.Context, slots chan<- struct{}) error {
 	select {
 	case slots <- struct{}{}:
-		return nil
 	case <-ctx.Done():
-		return context.Cause(ctx)
 	case <-activity.GetWorkerStopChannel(ctx):
 		return errWorkerStopping
 	}
+	return context.Cause(ctx) // also with a slot: select picks at random when both are ready
 }
 
 // sortedIDs puts the accounts in the order that a Checkpoint relies on, each once.

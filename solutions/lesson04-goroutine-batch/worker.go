@@ -15,7 +15,7 @@ const TaskQueue = "interest-pool"
 func WorkerOptions() worker.Options {
 	return worker.Options{
 		// A crash repeats whatever finished since the last heartbeat was sent. By
-		// default that is up to 48 seconds of work. Each one sent is an Action.
+		// default that is up to 24 seconds of work. Each one sent is an Action.
 		MaxHeartbeatThrottleInterval: time.Second,
 		// Time for the accounts in flight to finish when the worker is told to stop.
 		WorkerStopTimeout: 20 * time.Second,

@@ -3,6 +3,7 @@
 package pool
 
 import (
+	"cmp"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -19,20 +20,22 @@ type BatchInput struct {
 	Period      string
 	Accounts    []bank.Account // in any order
 	Concurrency int            // 0 means DefaultConcurrency
+	bank.Limits
 }
 
 // InterestAccrualBatchGoroutines accrues a period's interest on the accounts.
 func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	// The period is part of every idempotency key: without it, next month's credits would pass for repeats.
-	if input.Period == "" {
-		return bank.Result{}, temporal.NewNonRetryableApplicationError("Period is empty", "InvalidInput", nil)
+	if err := cmp.Or(bank.CheckPeriod(input.Period), input.Limits.Check()); err != nil {
+		return bank.Result{}, temporal.NewNonRetryableApplicationError(err.Error(), "InvalidInput", nil)
 	}
 
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout: 30 * time.Minute,
-		// Without this, a dead worker would go unnoticed for the whole 30 minutes.
-		HeartbeatTimeout: time.Minute,
-		RetryPolicy:      &temporal.RetryPolicy{MaximumAttempts: 3},
+		StartToCloseTimeout: input.ForAttempt(),
+		// Without this, a dead worker would go unnoticed until the attempt's time was up.
+		HeartbeatTimeout: 30 * time.Second,
+		// Time limits the retries. A count would be used up by deployments.
+		ScheduleToCloseTimeout: input.ForAllAttempts(),
+		RetryPolicy:            &temporal.RetryPolicy{MaximumInterval: 30 * time.Second},
 		// A cancelled workflow closes only when the pool has stopped paying, or has timed out.
 		WaitForCancellation: true,
 	})
@@ -43,5 +46,5 @@ func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (ban
 		// An attempt that fails after the request is not retried. The batch was still cancelled.
 		return bank.Result{}, ctx.Err()
 	}
-	return result, err
+	return result, WithProgress(err)
 }

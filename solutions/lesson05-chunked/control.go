@@ -15,11 +15,13 @@ const (
 	PauseSignal = "set-paused"
 )
 
-// Progress is how far the whole batch has got, as of its last finished chunk.
+// Progress is how far the whole batch has got, as of its last finished chunk. To go on
+// from a batch that failed, start another with its Cursor, Totals and Page.
 type Progress struct {
 	Cursor string
 	Totals bank.Result
-	Paused bool // the batch is standing still: no chunk is running
+	Page   []string `json:",omitempty"` // of the chunk that is running, or that failed
+	Paused bool     // the batch is standing still: no chunk is running
 }
 
 // readPauseSignals reads every signal that has arrived, so that the last one

@@ -26,7 +26,7 @@ const (
 	// ChunksFrom is where a list of 115-byte items takes over half of a 2 MiB payload.
 	ChunksFrom = 10_000
 
-	// PoolTimeout is the StartToCloseTimeout of lesson 4's one activity.
+	// PoolTimeout is the default StartToCloseTimeout of lesson 4's one activity.
 	PoolTimeout = 30 * time.Minute
 )
 

@@ -13,7 +13,7 @@ const (
 	// DefaultChunkSize is how many accounts one activity takes.
 	DefaultChunkSize = 500
 
-	// DefaultChunksPerRun keeps a run at about 600 events, which replay in a moment.
+	// DefaultChunksPerRun keeps a run at about 1,200 events, which replay in a moment.
 	DefaultChunksPerRun = 100
 )
 
@@ -23,17 +23,21 @@ type BatchInput struct {
 	ChunkSize    int // 0 means DefaultChunkSize
 	ChunksPerRun int // 0 means DefaultChunksPerRun
 	Concurrency  int // accounts in flight; 0 leaves it to the pool
+	bank.Limits
 
 	// These are empty in a new batch.
-	Cursor string      // the batch is finished with every account up to this ID
-	Totals bank.Result // of those accounts
-	Paused bool
+	Cursor    string      // the batch is finished with every account up to this ID
+	Totals    bank.Result // of those accounts
+	Page      []string    // the IDs after Cursor that a chunk has taken and not finished
+	Paused    bool
+	Witnesses []string   // some accounts of the first page
+	Trail     bank.Trail `json:",omitzero"`
 }
 
 // withDefaults fills in the sizes that were left out, and refuses an input that makes no sense.
 func (in BatchInput) withDefaults() (BatchInput, error) {
-	if in.Period == "" {
-		return in, invalidInput("Period is empty")
+	if err := cmp.Or(bank.CheckPeriod(in.Period), in.Limits.Check()); err != nil {
+		return in, invalidInput(err.Error())
 	}
 	if min(in.ChunkSize, in.ChunksPerRun, in.Concurrency) < 0 {
 		return in, invalidInput(fmt.Sprintf("ChunkSize (%d), ChunksPerRun (%d) and Concurrency (%d) must not be negative",

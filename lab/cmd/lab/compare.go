@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/prose"
 	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
@@ -36,10 +37,19 @@ func init() {
 prints what each cost. Lesson 2 takes one account at a time, so allow a little
 over the number of accounts times the latency.`,
 		Example: `  go tool lab compare --html compare.html
+  go tool lab compare --incident stuck-account
   go tool lab compare --accounts 1000 --latency 900ms   # over 15 minutes`,
 		Args: cobra.NoArgs,
-		RunE: withCLI(func(ctx context.Context, c cli, _ []string) error { return c.compare(ctx, &flags) }),
 	}
+	cmd.RunE = withCLI(func(ctx context.Context, c cli, _ []string) error {
+		if err := flags.chooseIncident(cmd); err != nil {
+			return err
+		}
+		if len(flags.Incidents) > 0 {
+			setDefaults(cmd, map[string]string{"concurrency": "2"}) // so that a batch has a middle
+		}
+		return c.compare(ctx, &flags)
+	})
 	cmd.Flags().BoolVar(&flags.mine, "mine", false, "run your code instead of the solutions")
 	flags.addFlags(cmd)
 	cmd.Flags().StringVar(&flags.html, "html", "", "write a page with charts and timelines to `FILE`")
@@ -53,6 +63,15 @@ func (c cli) compareLessons() []course.Lesson {
 
 func (c cli) compare(ctx context.Context, flags *compareFlags) error {
 	lessons := c.compareLessons()
+	for _, incident := range flags.Incidents {
+		lessons = slices.DeleteFunc(lessons, func(lesson course.Lesson) bool {
+			err := trial.CheckIncident(lesson, incident)
+			if err != nil {
+				fmt.Fprint(os.Stderr, prose.Paragraph("Left out: "+err.Error()+"."))
+			}
+			return err != nil
+		})
+	}
 	if err := errors.Join(flags.settle(lessons...), compareCheckFile(flags.html), compareCheckFile(flags.svg)); err != nil {
 		return err
 	}
@@ -67,6 +86,7 @@ func (c cli) compare(ctx context.Context, flags *compareFlags) error {
 		whose = "Your code"
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", whose, flags.describe(course.Lesson{}))
+	flags.announceIncidents()
 	reports := make([]trial.Report, len(lessons))
 	for i, lesson := range lessons {
 		if reports[i], err = flags.measureLesson(ctx, target, lesson); err != nil {
@@ -80,6 +100,9 @@ func (c cli) compare(ctx context.Context, flags *compareFlags) error {
 	}
 	if slices.ContainsFunc(reports, func(r trial.Report) bool { return len(r.Kills) > 0 }) {
 		comparison.Job += ", with workers killed"
+	}
+	if flags.incident != "" {
+		comparison.Job += ", in the incident " + flags.incident
 	}
 	// A file that cannot be written must not cost the figures.
 	printed := c.comparePrint(flags, comparison)
@@ -113,12 +136,13 @@ func (c cli) comparePrint(flags *compareFlags, comparison report.Comparison) err
 	c.printf("\n")
 	c.runPrintKills(&flags.runJob, reports...)
 	for _, report := range reports {
+		c.runPrintIncident(report)
 		c.runPrintTrouble(fmt.Sprintf("Lesson %d: ", report.Lesson), report)
 	}
 	if slices.ContainsFunc(reports, func(r trial.Report) bool { return !r.OK }) {
 		return errReported
 	}
-	c.printf("%s\n%s.\n", runAllWell, comparison.Conditions)
+	c.printf("%s\n%s.\n", runAllWell(reports...), comparison.Conditions)
 	return nil
 }
 

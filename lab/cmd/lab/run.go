@@ -26,6 +26,7 @@ Lesson 2 takes 20 accounts unless you ask for more. Lesson 1 takes 200 orders,
 one at a time and without latency, with local activities and with regular ones.`,
 		Example: `  go tool lab run 4
   go tool lab run 4 --mistake resume-from-count --kill-after 3s
+  go tool lab run 3 --solution --incident outage
   go tool lab run 5 --solution --accounts 1000000 --latency 0 --kill-after 10s`,
 		Args: lessonFirst(0),
 	}
@@ -34,11 +35,10 @@ one at a time and without latency, with local activities and with regular ones.`
 		if err != nil {
 			return err
 		}
-		for name, value := range lesson.RunFlags {
-			if !cmd.Flags().Changed(name) {
-				_ = cmd.Flags().Set(name, value) // these parse
-			}
+		if err := job.chooseIncident(cmd); err != nil {
+			return err
 		}
+		setDefaults(cmd, lesson.RunFlags)
 		return c.runLesson(ctx, lesson, code, &job)
 	})
 	cmd.Flags().BoolVar(&code.solution, "solution", false, "run the solution instead of your code")
@@ -71,6 +71,7 @@ func (c cli) runLesson(ctx context.Context, lesson course.Lesson, code runCode, 
 	defer target.Close()
 
 	fmt.Fprintf(os.Stderr, "Lesson %d, %v: %s\n", lesson.Number, code, job.describe(lesson))
+	job.announceIncidents()
 	link := ""
 	job.Started = func(workflowID string) {
 		if link = target.Link(workflowID); link != "" {
@@ -106,8 +107,9 @@ func (c cli) runConclude(report trial.Report, code runCode, job *runJob) error {
 	}
 	c.printf("\n")
 	c.runPrintKills(job, report)
+	c.runPrintIncident(report)
 	if report.OK {
-		c.printf("%s\n%s.\n", runAllWell, job.conditions(report.Server))
+		c.printf("%s\n%s.\n", runAllWell(report), job.conditions(report.Server))
 		if code.mistake != "" {
 			c.printf("\nSome mistakes cost no money, or need trouble that this run did not have.\n")
 			c.printf("See this one  go tool lab mistake %d %s\n", report.Lesson, code.mistake)

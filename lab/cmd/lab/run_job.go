@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,12 +15,14 @@ import (
 	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/server"
 	"temporallab/lab/internal/trial"
+	"temporallab/lab/sim"
 )
 
 // runJob is what run and compare share: the work, and where it is done.
 type runJob struct {
 	trial.Options
 	killAfter []time.Duration
+	incident  string
 	exact     bool
 	server    server.Options
 	cluster   bool
@@ -40,9 +43,38 @@ func (j *runJob) addFlags(cmd *cobra.Command) {
 	flags.IntVar(&j.Workers, "workers", 1, "how many worker processes")
 	flags.DurationSliceVar(&j.killAfter, "kill-after", nil, "kill a worker this `DURATION` into the run, and start another; may be repeated")
 	flags.Lookup("kill-after").DefValue = ""
+	flags.StringVar(&j.incident, "incident", "", "let the incident of this `NAME` happen: "+strings.Join(trial.IncidentNames(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("incident", cobra.FixedCompletions(trial.IncidentNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	flags.BoolVar(&j.RealTimeouts, "real-timeouts", false, "after a kill, wait for the activities' timeouts as production does")
 	flags.BoolVar(&j.server.StockPacing, "stock-pacing", false, "keep the pauses of an ordinary dev server")
 	flags.BoolVar(&j.cluster, "cluster", false, "use the cluster that TEMPORAL_ADDRESS or your profile names")
 	flags.BoolVar(&j.json, "json", false, "print the report as JSON")
+}
+
+// setDefaults gives values to the flags that the command line has left alone.
+func setDefaults(cmd *cobra.Command, values map[string]string) {
+	for name, value := range values {
+		if !cmd.Flags().Changed(name) {
+			_ = cmd.Flags().Set(name, value) // these parse
+		}
+	}
+}
+
+// chooseIncident looks up --incident.
+func (j *runJob) chooseIncident(cmd *cobra.Command) error {
+	if !cmd.Flags().Changed("incident") {
+		return nil
+	}
+	incident, err := trial.FindIncident(j.incident)
+	if err != nil {
+		return usageError{err}
+	}
+	if incident.Name == sim.Throttle.Name {
+		setDefaults(cmd, map[string]string{"accounts": "200", "concurrency": "100", "latency": incident.Lasts.String(), "exact": "true"})
+		incident = incident.For(j.Bank.Latency)
+	}
+	j.Incidents = []sim.Incident{incident}
+	return nil
 }
 
 // settle completes the options from the flags, and refuses any that make no sense.
@@ -116,7 +148,7 @@ func (j *runJob) measure(ctx context.Context, target *trial.Target, program *tri
 	_ = bar.RenderBlank()
 	options := j.Options
 	options.Progress = func(settled int) { _ = bar.Set(settled) }
-	report, err := trial.Run(ctx, target, program, options)
+	report, err := trial.RunWithCost(ctx, target, program, options)
 	_ = bar.Finish()
 	if ctx.Err() != nil && j.cluster {
 		// main keeps quiet after Ctrl-C, but what is left on a cluster must be said.

@@ -3,10 +3,13 @@ package main
 import (
 	"fmt"
 	"math"
+	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
@@ -77,20 +80,49 @@ func (c cli) runPrintKills(job *runJob, reports ...trial.Report) {
 			c.printf("Lesson %d's worker was killed at %.1f s, with %s of %s done.\n",
 				report.Lesson, kill.Seconds, comma(kill.Settled), comma(report.Accounts))
 		}
+		if len(report.Deploys) > 0 {
+			c.printf("Lesson %d's worker was stopped and replaced %s.\n", report.Lesson, english.Plural(len(report.Deploys), "time", ""))
+		}
 		if landed := len(report.Kills); landed < len(job.Kills) && report.Problem == "" {
 			c.printf("Lesson %d ended at %.1f s, too soon for the kill at %v.\n",
 				report.Lesson, report.Seconds, job.Kills[landed].After)
 		}
 	}
-	if killed {
+	if killed && !job.RealTimeouts {
 		c.printf("%s\n", prose.Paragraph(runSkippedTimeouts))
 	}
 }
 
-const runAllWell = "Checked against the ledger: nothing lost, nothing paid twice, totals equal."
+// announceIncidents explains why the progress bar will fill twice.
+func (j *runJob) announceIncidents() {
+	for _, incident := range j.Incidents {
+		fmt.Fprint(os.Stderr, prose.Paragraph("The incident: "+incident.Tell()+" To find what that costs, the job first runs without it."))
+	}
+}
+
+func (c cli) runPrintIncident(report trial.Report) {
+	switch cost := report.Cost; {
+	case report.RightFailure != "":
+		c.printf("%s", prose.Paragraph(fmt.Sprintf("Lesson %d failed after %.1f s, as it must, because this trouble will not pass. Its error: %s",
+			report.Lesson, report.Seconds, report.RightFailure)))
+	case cost != nil:
+		c.printf("%s", prose.Paragraph(fmt.Sprintf(
+			"The incident cost lesson %d %+.1f s (%.1f s without it), %+d events and %+d Actions. The bank refused %s, "+
+				"and the longest wait for the next account was %.1f s.", report.Lesson, cost.ExtraSeconds, cost.CalmSeconds,
+			cost.ExtraEvents, cost.ExtraActions, english.Plural(report.RefusedCalls, "call", ""), report.LongestPause)))
+	}
+}
+
+func runAllWell(reports ...trial.Report) string {
+	if slices.ContainsFunc(reports, func(r trial.Report) bool { return r.RightFailure == "" }) {
+		return "Checked against the ledger: nothing lost, nothing paid twice, totals equal."
+	}
+	return "No batch reported success."
+}
 
 const runSkippedTimeouts = `After a kill, lab starts another worker and fails the dead one's activities at once.
-	In production the server would first wait for their heartbeat or start-to-close timeout.`
+	In production the server would first wait for their heartbeat or start-to-close timeout.
+	To see that wait, give run or compare the flag --real-timeouts.`
 
 func (c cli) runPrintTrouble(prefix string, report trial.Report) {
 	if report.Problem != "" {
@@ -103,10 +135,14 @@ func (c cli) runPrintTrouble(prefix string, report trial.Report) {
 		return
 	}
 	if len(report.Faults) > 0 {
-		c.printf("%s\n", text.FgRed.Sprint(prefix+"The workflow reported success, but the ledger disagrees."))
+		c.printf("%s\n", text.FgRed.Sprint(prefix+"The workflow reported success, and it was wrong."))
 	}
 	for _, fault := range report.Faults {
-		c.printf("%s", prose.Paragraph(fault))
+		sentence, table, _ := strings.Cut(fault, "\n")
+		c.printf("%s", prose.Paragraph(sentence))
+		if table != "" {
+			c.printf("%s\n", table)
+		}
 	}
 }
 

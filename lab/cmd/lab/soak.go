@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -27,17 +28,18 @@ func init() {
 	var flags soakFlags
 	cmd := &cobra.Command{
 		Use:   "soak [LESSON...]",
-		Short: "Kill workers at random moments, and check every ledger",
-		Long: `Runs small batches through the solutions of lessons 2 to 5, and kills their
-workers at random moments. No account may be lost or credited twice, and each
-result must equal the ledger. It stops at the first batch that falls short.`,
+		Short: "Draw incidents and kills at random, and check every ledger",
+		Long: `Runs small batches through the solutions of lessons 2 to 5. Each meets a random
+mixture of incidents, and its workers are killed at random moments. No account
+may be lost or credited twice, and each result must equal the ledger. It stops
+at the first batch that falls short.`,
 		Example: "  go tool lab soak\n  go tool lab soak 4 --mistake resume-from-count",
 		RunE: withCLI(func(ctx context.Context, c cli, args []string) error {
 			return c.soak(ctx, args, flags)
 		}),
 	}
 	cmd.Flags().IntVar(&flags.kills, "kills", 200, "kills in all; one that comes after a batch's end does not count")
-	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "decides the accounts and the moments")
+	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "decides the accounts, the incidents and the moments")
 	cmd.Flags().IntVar(&flags.jobs, "jobs", 8, "batches at once; they spend most of their time waiting")
 	cmd.Flags().BoolVar(&flags.mine, "mine", false, "run your code instead of the solutions")
 	cmd.Flags().StringVar(&flags.mistake, "mistake", "", "run one lesson's wrong answer of this `NAME` instead")
@@ -50,6 +52,7 @@ type soakTally struct {
 	Lesson        int `json:"lesson"`
 	Batches       int `json:"batches"`
 	Kills         int `json:"kills"`
+	Incidents     int `json:"incidents"`
 	Accounts      int `json:"accounts"`
 	Lost          int `json:"lost"`
 	CreditedTwice int `json:"credited_twice"`
@@ -87,7 +90,7 @@ func (c cli) soak(ctx context.Context, names []string, flags soakFlags) error {
 	}
 	defer target.Close()
 
-	fmt.Fprintf(os.Stderr, "%s kills at random moments, from seed %d\n", comma(flags.kills), flags.seed)
+	fmt.Fprintf(os.Stderr, "%s kills at random moments, among random incidents, from seed %d\n", comma(flags.kills), flags.seed)
 	bar := report.NewBar(flags.kills, "Kills")
 	_ = bar.RenderBlank()
 	err = s.run(ctx, func(ctx context.Context, program *trial.Program, options trial.Options) (trial.Report, error) {
@@ -181,6 +184,7 @@ func (s *soaker) record(t *soakTally, planned int, report trial.Report) error {
 	t.owed += planned - len(report.Kills)
 	t.Batches++
 	t.Kills += len(report.Kills)
+	t.Incidents += len(report.Incidents)
 	t.Accounts += report.Accounts
 	t.Lost += report.Lost
 	t.CreditedTwice += report.CreditedTwice
@@ -199,14 +203,14 @@ func (s *soaker) record(t *soakTally, planned int, report trial.Report) error {
 func (t *soakTally) failed() bool { return t.BadBatches > 0 }
 
 func (c cli) soakPrint(tallies []*soakTally, asJSON bool) error {
-	rows := [][]string{{"Lesson", "batches", "kills", "accounts", "lost", "credited twice", "repeated"}}
-	kills := 0
+	rows := [][]string{{"Lesson", "batches", "kills", "incidents", "accounts", "lost", "credited twice", "repeated"}}
+	kills, incidents := 0, 0
 	for _, t := range tallies {
 		row := []string{t.title}
-		for _, n := range []int{t.Batches, t.Kills, t.Accounts, t.Lost, t.CreditedTwice, t.Repeated} {
+		for _, n := range []int{t.Batches, t.Kills, t.Incidents, t.Accounts, t.Lost, t.CreditedTwice, t.Repeated} {
 			row = append(row, comma(n))
 		}
-		rows, kills = append(rows, row), kills+t.Kills
+		rows, kills, incidents = append(rows, row), kills+t.Kills, incidents+t.Incidents
 	}
 	if asJSON {
 		if err := writeJSON(c.out, tallies); err != nil {
@@ -221,11 +225,15 @@ func (c cli) soakPrint(tallies []*soakTally, asJSON bool) error {
 	for _, t := range tallies {
 		if t.failed() {
 			c.runPrintTrouble(fmt.Sprintf("Lesson %d: ", t.Lesson), *t.FirstBad)
+			for _, story := range t.FirstBad.Incidents {
+				c.printf("%s", prose.Paragraph("In that batch: "+story))
+			}
 		}
 	}
 	if slices.ContainsFunc(tallies, (*soakTally).failed) {
 		return errReported
 	}
-	c.printf("%s kills: 0 accounts lost, 0 credited twice, every total equal to the ledger.\n", comma(kills))
+	c.printf("%s", prose.Paragraph(fmt.Sprintf("%s and %s: 0 accounts lost, 0 credited twice, every total equal to the ledger.",
+		english.Plural(kills, "kill", ""), english.Plural(incidents, "incident", ""))))
 	return nil
 }

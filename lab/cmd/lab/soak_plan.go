@@ -10,7 +10,7 @@ import (
 	"temporallab/lab/sim"
 )
 
-// soakKillsPerBatch leaves an activity the last of its 3 attempts.
+// soakKillsPerBatch spreads the kills over many batches, and so over many incidents.
 const soakKillsPerBatch = 2
 
 // soakPlan returns a lesson's nth batch, which follows from the seed alone. Its
@@ -30,6 +30,18 @@ func soakPlan(seed uint64, lesson course.Lesson, n, kills int) trial.Options {
 		})
 	}
 	slices.SortFunc(options.Kills, func(a, b trial.Kill) int { return a.Settled - b.Settled })
+
+	// An incident's waits are shortened, and its kills are left to the ones above.
+	options.CallTimeout = 5 * time.Second
+	for _, incident := range trial.Reach(lesson).Mixture(random) {
+		incident.Kills, incident.Lasts = 0, (incident.Lasts / 20).Round(time.Millisecond)
+		if incident.Name == sim.Throttle.Name {
+			incident.Lasts, options.Concurrency = options.Bank.Latency, 60
+		}
+		if incident.Name != sim.Kill.Name {
+			options.Incidents = append(options.Incidents, incident)
+		}
+	}
 	return options
 }
 

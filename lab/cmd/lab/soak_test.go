@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -66,8 +67,9 @@ func TestSoakPlansFollowFromTheSeed(t *testing.T) {
 		for n := range 50 {
 			plan := soakPlan(1, lesson, n, 2)
 			require.NoError(t, plan.Check(lesson))
-			assert.Equal(t, plan, soakPlan(1, lesson, n, 2))
-			assert.NotEqual(t, plan, soakPlan(2, lesson, n, 2))
+			// An incident holds a function, which only its printed address can compare.
+			assert.Equal(t, fmt.Sprint(plan), fmt.Sprint(soakPlan(1, lesson, n, 2)))
+			assert.NotEqual(t, fmt.Sprint(plan), fmt.Sprint(soakPlan(2, lesson, n, 2)))
 		}
 	}
 }

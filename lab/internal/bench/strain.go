@@ -29,10 +29,7 @@ func (b *Bench) strain(ctx context.Context) error {
 		var options []trial.Options
 		for _, c := range cases {
 			c.options.Bank.Latency = latency
-			// Lesson 3 takes a throttle for an outage, and fails: its worker's limits must match the bank's.
-			if lesson.Number != 3 || c.options.Bank.MaxInFlight == 0 {
-				options = append(options, c.options)
-			}
+			options = append(options, c.options)
 		}
 		reports, err := b.trials(ctx, lesson, nil, server.Options{}, 1, options...)
 		if err != nil {

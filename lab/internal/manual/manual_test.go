@@ -34,7 +34,7 @@ func read(t *testing.T, path ...string) string {
 // pages are the project's own, without any notes that a learner keeps beside them.
 func pages(t *testing.T) []string {
 	var all []string
-	for _, pattern := range []string{"README.md", "docs/*.md", "lesson*/README.md", "lesson*/HINTS.md", "solutions/*/README.md"} {
+	for _, pattern := range []string{"README.md", "CHANGELOG.md", "docs/*.md", "lesson*/README.md", "lesson*/HINTS.md", "solutions/*/README.md"} {
 		names, err := fs.Glob(os.DirFS(root), pattern)
 		require.NoError(t, err)
 		require.NotEmpty(t, names, pattern)

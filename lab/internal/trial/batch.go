@@ -3,10 +3,13 @@ package trial
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 
 	"temporallab/lab/bank"
 	"temporallab/lab/history"
+	"temporallab/lab/internal/explain"
 	"temporallab/lab/internal/manifest"
 	"temporallab/lab/sim"
 )
@@ -14,11 +17,12 @@ import (
 // batch is the job of lessons 2 to 5.
 type batch struct {
 	*run
-	bank      *sim.Bank
-	period    string
-	timeline  *timeline
-	execution execution
-	result    bank.Result
+	bank         *sim.Bank
+	period       string
+	timeline     *timeline
+	execution    execution
+	result       bank.Result
+	rightFailure string
 }
 
 // batchInput has the fields of all four lessons' inputs. Each reads its own.
@@ -27,11 +31,28 @@ type batchInput struct {
 	Accounts     []bank.Account `json:",omitempty"`
 	Concurrency  int            `json:",omitempty"`
 	ChunksPerRun int            `json:",omitempty"`
+	bank.Limits
 }
 
 func newBatch(r *run) *batch {
-	// Lesson 2 names its children after the period, so no two runs may share one.
-	return &batch{run: r, bank: sim.NewBank(r.Bank), period: "2027-01-" + r.id, timeline: newTimeline(r.Bank.Accounts)}
+	b := &batch{run: r, bank: sim.NewBank(r.Bank), period: newPeriod(), timeline: newTimeline(r.Bank.Accounts)}
+	deploys, kills := b.bank.Plan(r.Incidents...)
+	r.schedules = append(r.schedules, spread(deploys, r.Bank.Accounts, true), spread(kills, r.Bank.Accounts, false))
+	return b
+}
+
+// Periods are the months from the year 3000 to 9999, in turn from a random one.
+const periods = 7000 * 12
+
+var (
+	firstPeriod = rand.Int64N(periods)
+	periodsUsed atomic.Int64
+)
+
+// newPeriod gives each run its own, because lesson 2 names its children after the period.
+func newPeriod() string {
+	month := (firstPeriod + periodsUsed.Add(1)) % periods
+	return fmt.Sprintf("%d-%02d", 3000+month/12, month%12+1)
 }
 
 func (b *batch) world(busy func()) sim.World {
@@ -43,10 +64,18 @@ func (b *batch) settled() int { return b.bank.Settled() }
 func (b *batch) drive(ctx context.Context) (err error) {
 	lesson := b.program.Lesson
 	input := batchInput{Period: b.period, Concurrency: b.Concurrency, ChunksPerRun: b.ChunksPerRun}
+	input.CallTimeout = b.CallTimeout
+	if slowest := 6*b.Bank.Latency + b.SlowBy; slowest > input.ForCall() {
+		input.CallTimeout = slowest
+	}
 	if lesson.Input == manifest.List {
 		input.Accounts = b.bank.All()
 	}
 	b.execution, b.result, err = await[batchInput, bank.Result](ctx, b.run, b.id, lesson.Workflow, input)
+	if phrase := b.mustSay(); phrase != "" && workflowEnded(err) && strings.Contains(err.Error(), phrase) {
+		b.rightFailure = explain.Plainly(err.Error())
+		return nil
+	}
 	return explainEnd(err)
 }
 
@@ -56,9 +85,19 @@ func (b *batch) measure(ctx context.Context, report *Report) error {
 	report.Lost, report.CreditedTwice, report.Repeated = len(audit.Lost), len(audit.CreditedTwice), len(audit.Repeated)
 	report.PeakInFlight = b.bank.Peak()
 	report.Timeline = b.timeline.spans(b.began, func(n int) sim.Entry { return b.bank.Entry(b.period, n) })
-	if report.Problem == "" {
+	report.Unknown, report.RefusedCalls, report.LongestPause = audit.Unknown, b.bank.Refused(), b.bank.LongestPause().Seconds()
+	switch {
+	case b.rightFailure != "":
+		// The batch has said that it did not finish, so the rest is not lost.
+		report.RightFailure, report.Lost = b.rightFailure, 0
+	case report.Problem == "":
 		report.Result = &b.result
-		report.Faults = faults(audit, b.result)
+		if b.mustSay() != "" {
+			report.Faults = append(report.Faults, "This trouble will not pass, so the batch must fail. It ended as Completed.")
+		}
+		for _, fault := range b.bank.Judge(b.period, b.result) {
+			report.Faults = append(report.Faults, fault.What)
+		}
 	}
 
 	counts, err := b.count(ctx, b.execution)
@@ -80,42 +119,4 @@ func (r *run) count(ctx context.Context, executions ...execution) (history.Count
 		runs = append(runs, fetched...)
 	}
 	return history.Count(runs...), nil
-}
-
-// faults holds a workflow's result against the ledger.
-func faults(audit sim.Audit, result bank.Result) []string {
-	found := []string{}
-	for _, wrong := range []struct {
-		what     string
-		accounts []int
-	}{
-		{"Lost, neither credited nor filed as failed", audit.Lost},
-		{"Credited twice", audit.CreditedTwice},
-		{"Credited with the wrong amount", audit.WrongAmount},
-		{"Filed as failed, with nothing wrong with the account", audit.WronglyFailed},
-	} {
-		if len(wrong.accounts) > 0 {
-			found = append(found, wrong.what+": "+nameAccounts(wrong.accounts)+".")
-		}
-	}
-	// Each run has a period of its own, so no earlier batch can have credited anything.
-	if result.Credited != audit.Credited || result.Failed != audit.Failed || result.Interest != audit.Interest {
-		found = append(found, fmt.Sprintf(
-			"The workflow reports %s credited, %s failed and %s cents. The ledger has %s, %s and %s.",
-			comma(result.Credited), comma(result.Failed), comma(int(result.Interest)),
-			comma(audit.Credited), comma(audit.Failed), comma(int(audit.Interest))))
-	}
-	return found
-}
-
-func nameAccounts(accounts []int) string {
-	const named = 3
-	var ids []string
-	for _, n := range accounts[:min(named, len(accounts))] {
-		ids = append(ids, sim.ID(n))
-	}
-	if more := len(accounts) - named; more > 0 {
-		return strings.Join(ids, ", ") + " and " + comma(more) + " more"
-	}
-	return strings.Join(ids, ", ")
 }

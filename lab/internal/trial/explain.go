@@ -62,7 +62,7 @@ func explainEnd(err error) error {
 		return found
 	}
 	if strings.Contains(err.Error(), "WorkerKilled") {
-		return problem("The workflow failed: an activity ran out of attempts, and each kill uses one up.")
+		return problem("The workflow failed: an activity ran out of attempts, and each kill or stop uses one up.")
 	}
 	return problem("The workflow failed: " + explain.Plainly(err.Error()))
 }

@@ -29,6 +29,11 @@ type Options struct {
 	ChunksPerRun int // in lesson 5; 0 leaves it to the answer
 	Workers      int // processes; 0 means 1
 	Kills        []Kill
+	Incidents    []sim.Incident
+	CallTimeout  time.Duration // for the batch's input; 0 leaves room for the slowest account
+
+	// RealTimeouts leaves a dead worker's activities to their timeouts, as production does.
+	RealTimeouts bool
 
 	// Started, if set, gets the ID of the run's first workflow once that exists.
 	Started func(workflowID string)
@@ -46,6 +51,8 @@ type Kill struct {
 	Heartbeats int
 	// After counts from then, or with neither from the start of the run.
 	After time.Duration
+	// Graceful stops the worker as a deployment does.
+	Graceful bool
 }
 
 const (
@@ -96,6 +103,11 @@ func (o Options) Check(lesson course.Lesson) error {
 	case slices.ContainsFunc(o.Kills, func(k Kill) bool { return k.After < 0 || k.Settled < 0 || k.Heartbeats < 0 }):
 		return errors.New("a kill cannot come before the start of the run")
 	}
+	for _, incident := range o.Incidents {
+		if err := CheckIncident(lesson, incident); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -125,7 +137,7 @@ func (o Options) ForecastActions(lesson course.Lesson) int {
 		return 2 + heartbeats(accounts)
 	default:
 		chunks := accounts/chunkSize + 1
-		return 1 + chunks/cmp.Or(o.ChunksPerRun, chunks+1) + chunks*(1+heartbeats(min(accounts, chunkSize)))
+		return 1 + chunks/cmp.Or(o.ChunksPerRun, chunks+1) + chunks*(2+heartbeats(min(accounts, chunkSize)))
 	}
 }
 

@@ -44,13 +44,13 @@ func TestTheLongestListJustFitsAPayload(t *testing.T) {
 	assert.Greater(t, len(input), maxPayloadBytes*99/100)
 }
 
-func TestEveryDisagreementWithTheLedgerIsAFault(t *testing.T) {
-	assert.Empty(t, faults(sim.Audit{Credited: 1, Repeated: []int{0}}, bank.Result{Credited: 1}))
-	for _, audit := range []sim.Audit{
-		{Lost: []int{1}}, {CreditedTwice: []int{1}}, {WrongAmount: []int{1}}, {WronglyFailed: []int{1}},
-		{Credited: 1}, {Failed: 1}, {Interest: 1},
-	} {
-		assert.Len(t, faults(audit, bank.Result{}), 1, "%+v", audit)
+func TestEachRunHasAValidPeriodOfItsOwn(t *testing.T) {
+	seen := map[string]bool{}
+	for range 1000 {
+		period := newPeriod()
+		require.NoError(t, bank.CheckPeriod(period))
+		require.False(t, seen[period], period)
+		seen[period] = true
 	}
 }
 

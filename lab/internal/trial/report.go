@@ -22,15 +22,22 @@ type Report struct {
 	Problem string   `json:"problem,omitempty"` // why it did not run to its end; the figures stop there
 	Faults  []string `json:"faults"`            // where a finished run and the ledger disagree
 
+	Incidents    []string `json:"incidents,omitempty"`     // their stories
+	RightFailure string   `json:"right_failure,omitempty"` // the error of a batch that had to fail, and did
+	Cost         *Cost    `json:"incident_cost,omitempty"`
+
 	// From the ledger.
 	Accounts      int        `json:"accounts"`
 	Credited      int        `json:"credited"`
 	Failed        int        `json:"failed"`
+	Unknown       int        `json:"unknown"`
 	Lost          int        `json:"lost"`
 	CreditedTwice int        `json:"credited_twice"`
 	Repeated      int        `json:"repeated"` // sent for crediting again, and stopped by the idempotency key
 	Interest      bank.Cents `json:"interest_cents"`
 	PeakInFlight  int        `json:"peak_in_flight"`
+	RefusedCalls  int        `json:"refused_calls"`
+	LongestPause  float64    `json:"longest_pause_seconds"` // from one finished account to the next
 
 	Seconds         float64      `json:"seconds"` // from the start request to the result
 	Events          int          `json:"events"`
@@ -40,6 +47,7 @@ type Report struct {
 	Actions         int          `json:"actions"`           // an estimate, heartbeats included
 	PeakWorkerBytes uint64       `json:"peak_worker_bytes"` // the largest worker's resident memory, sampled
 	Kills           []LandedKill `json:"kills"`
+	Deploys         []LandedKill `json:"deploys,omitempty"`
 
 	Local   *Checkout `json:"local,omitempty"`
 	Regular *Checkout `json:"regular,omitempty"`
@@ -66,9 +74,13 @@ type Checkout struct {
 
 // NewReport returns the report of a run that has measured nothing.
 func NewReport(lesson course.Lesson, options Options) Report {
+	var stories []string
+	for _, incident := range options.Incidents {
+		stories = append(stories, incident.Tell())
+	}
 	return Report{
 		Lesson: lesson.Number, Pattern: lesson.Pattern, Colour: lesson.Colour, Accounts: options.Bank.Accounts,
-		Faults: []string{}, Kills: []LandedKill{},
+		Incidents: stories, Faults: []string{}, Kills: []LandedKill{},
 	}
 }
 

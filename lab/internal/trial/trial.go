@@ -40,9 +40,12 @@ type run struct {
 	target  *Target
 	program *Program
 	job     job
-	id      string // sets its task queue, workflows and period apart from every other run's
+	id      string // sets its task queue and workflows apart from every other run's
 	began   time.Time
 	stop    context.CancelCauseFunc
+
+	schedules [][]Kill   // each runs by itself
+	replacing sync.Mutex // one worker at a time
 
 	announce sync.Once
 	underWay chan struct{} // closed once its first workflow exists
@@ -51,6 +54,7 @@ type run struct {
 	open        map[string]bool // IDs of workflows that may be running
 	workers     []*worker       // the live ones
 	kills       []LandedKill
+	deploys     []LandedKill
 	heartbeats  int
 	peakMemory  uint64
 	lastFailure string
@@ -65,6 +69,7 @@ func Run(ctx context.Context, target *Target, program *Program, options Options)
 		return Report{}, err
 	}
 	r := &run{Options: options, target: target, program: program, open: map[string]bool{}, underWay: make(chan struct{})}
+	r.schedules = [][]Kill{options.Kills}
 	r.id = "lab-" + strings.ToLower(rand.Text()[:8])
 	if !lesson.IsBatch() {
 		r.job = newCheckout(r)
@@ -88,7 +93,7 @@ func Run(ctx context.Context, target *Target, program *Program, options Options)
 	}
 
 	report.Seconds = elapsed.Seconds()
-	report.Kills = append(report.Kills, r.kills...)
+	report.Kills, report.Deploys = append(report.Kills, r.kills...), r.deploys
 	report.Heartbeats, report.PeakWorkerBytes = r.heartbeats, r.peakMemory
 	if err := r.job.measure(ctx, &report); err != nil {
 		return Report{}, err
@@ -117,7 +122,9 @@ func (r *run) execute(ctx context.Context) (time.Duration, error) {
 
 	r.began = time.Now()
 	watchers.Go(func() { r.watch(ctx) })
-	watchers.Go(func() { r.killOnTime(ctx) })
+	for _, schedule := range r.schedules {
+		watchers.Go(func() { r.killOnTime(ctx, schedule) })
+	}
 	err := r.job.drive(ctx)
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)

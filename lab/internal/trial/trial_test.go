@@ -100,7 +100,7 @@ func TestTheLedgerShowsALossThatTheWorkflowHides(t *testing.T) {
 	assert.False(t, report.OK)
 	assert.Equal(t, 10, report.Result.Credited)
 	assert.Equal(t, []int{9, 1, 1}, []int{report.Credited, report.Lost, report.Repeated})
-	assert.Contains(t, report.Faults[0], "acct-0000002")
+	assert.Contains(t, report.Faults[0], "account 2 lost")
 	assert.Equal(t, Lost, report.Timeline[2].Outcome)
 	assert.GreaterOrEqual(t, report.Heartbeats, 3, "the killed worker's heartbeats count")
 }
@@ -112,7 +112,7 @@ func TestChunksAreCountedOverEveryRun(t *testing.T) {
 	assert.True(t, report.OK, "%+v", report)
 	assert.Equal(t, 1200, report.Credited)
 	assert.GreaterOrEqual(t, report.Executions, 3)
-	assert.Equal(t, 11*report.Executions, report.Events)
+	assert.Equal(t, 3*17+11, report.Events, "three runs list a page and process it, and the last finds its page empty")
 	assert.LessOrEqual(t, len(report.Timeline), MaxSpans)
 }
 

@@ -26,7 +26,7 @@ func (r *run) watch(ctx context.Context) {
 		}
 
 		// The slowest account takes five times the mean, and may be tried again.
-		allowed := patience + 10*r.Bank.Latency + 2*r.SlowBy
+		allowed := patience + 10*r.Bank.Latency + 2*r.SlowBy + r.extraPatience()
 		r.mu.Lock()
 		for _, kill := range r.kills {
 			// An answer without a checkpoint does everything again, and gets there in the end.
@@ -40,13 +40,13 @@ func (r *run) watch(ctx context.Context) {
 	}
 }
 
-func (r *run) killOnTime(ctx context.Context) {
+func (r *run) killOnTime(ctx context.Context, schedule []Kill) {
 	select {
 	case <-r.underWay:
 	case <-ctx.Done():
 	}
 	settled := 0
-	for _, kill := range r.Kills {
+	for _, kill := range schedule {
 		from := r.began
 		if kill.Settled > 0 {
 			from = reach(ctx, r.job.settled, max(kill.Settled, settled+1))
@@ -57,8 +57,8 @@ func (r *run) killOnTime(ctx context.Context) {
 		if !pause(ctx, time.Until(from.Add(kill.After))) {
 			return
 		}
-		settled = r.killBusiestWorker(ctx)
-		if err := r.startWorker(ctx); err != nil {
+		var err error
+		if settled, err = r.replaceBusiestWorker(ctx, kill.Graceful); err != nil {
 			r.stop(err)
 			return
 		}
@@ -79,12 +79,19 @@ func (r *run) heartbeatCount() int {
 	return r.heartbeats
 }
 
-// killBusiestWorker returns how many accounts were settled when it died.
-func (r *run) killBusiestWorker(ctx context.Context) (settled int) {
+// replaceBusiestWorker returns how many accounts were settled when it ended.
+func (r *run) replaceBusiestWorker(ctx context.Context, graceful bool) (settled int, err error) {
+	r.replacing.Lock()
+	defer r.replacing.Unlock()
 	r.sampleMemory()
 	victim := slices.MaxFunc(r.liveWorkers(), func(a, b *worker) int {
 		return cmp.Compare(a.lastBusy.Load(), b.lastBusy.Load())
 	})
+	landings := &r.kills
+	if graceful {
+		landings = &r.deploys
+		victim.stop(ctx)
+	}
 	r.endWorker(victim)
 	kill := LandedKill{Seconds: time.Since(r.began).Seconds(), Settled: r.job.settled()}
 
@@ -93,14 +100,16 @@ func (r *run) killBusiestWorker(ctx context.Context) (settled int) {
 	landed := !r.program.Lesson.IsBatch() && kill.Settled < r.Bank.Accounts
 	for _, id := range r.openWorkflows() {
 		landed = landed || r.target.isRunning(ctx, id)
-		go failover.SkipTimeouts(ctx, r.target.client, r.target.Namespace, id, victim.identity)
+		if !r.RealTimeouts {
+			go failover.SkipTimeouts(ctx, r.target.client, r.target.Namespace, id, victim.identity)
+		}
 	}
 	if landed && ctx.Err() == nil {
 		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.kills = append(r.kills, kill)
+		*landings = append(*landings, kill)
+		r.mu.Unlock()
 	}
-	return kill.Settled
+	return kill.Settled, r.startWorker(ctx)
 }
 
 // pause waits, and reports whether ctx is still alive.

@@ -24,6 +24,7 @@ import (
 type worker struct {
 	process  *proc.Process
 	pid      int
+	stdin    io.Closer
 	identity string
 	lastBusy atomic.Int64  // in Unix nanoseconds
 	expected atomic.Bool   // the run itself is ending it
@@ -41,7 +42,10 @@ func (r *run) startWorker(ctx context.Context) error {
 	r.target.configureWorker(cmd)
 	output, input := io.Pipe()
 	cmd.Stdout, cmd.Stderr = input, input
-	if w.process, err = proc.Start(cmd); err != nil {
+	if w.stdin, err = cmd.StdinPipe(); err == nil {
+		w.process, err = proc.Start(cmd)
+	}
+	if err != nil {
 		_ = listener.Close()
 		return fmt.Errorf("start a worker: %w", err)
 	}
@@ -113,6 +117,17 @@ func (r *run) liveWorkers() []*worker {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.workers)
+}
+
+// stop asks the worker to stop, as a deployment does, and gives it the time that Kubernetes would.
+func (w *worker) stop(ctx context.Context) {
+	w.expected.Store(true)
+	_ = w.stdin.Close()
+	select {
+	case <-w.drained:
+	case <-time.After(30 * time.Second):
+	case <-ctx.Done():
+	}
 }
 
 // endWorker kills a worker as kill -9 does.

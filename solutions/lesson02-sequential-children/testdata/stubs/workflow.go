@@ -23,9 +23,12 @@ type BatchInput struct {
 
 // InterestAccrualBatch accrues a period's interest on each account in turn.
 func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	if input.Period == "" || input.ItemsPerExecutionLimit < 0 {
-		return bank.Result{}, temporal.NewNonRetryableApplicationError(
-			"a batch needs a Period, and an ItemsPerExecutionLimit of 0 or more", "InvalidInput", nil)
+	// The period is part of every idempotency key, so each month must have one spelling.
+	if err := bank.CheckPeriod(input.Period); err != nil {
+		return bank.Result{}, temporal.NewNonRetryableApplicationError(err.Error(), "InvalidInput", nil)
+	}
+	if input.ItemsPerExecutionLimit < 0 {
+		return bank.Result{}, temporal.NewNonRetryableApplicationError("the ItemsPerExecutionLimit is negative", "InvalidInput", nil)
 	}
 
 	// TODO (step 3): for each account in turn, run InterestAccrualAccount with
@@ -41,7 +44,12 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 	// TODO (step 7): between accounts, continue as new at the limit (400 by default)
 	// or when the server suggests it, with the totals and only the accounts left.
 	//
+	// TODO (step 8): a rejected account may have been paid. Use the SetAside activity.
+	//
 	// TODO (step 9): once cancelled, do not continue as new. Set the ParentClosePolicy
 	// that cancels the child if the batch is terminated.
+	//
+	// TODO (step 11): an outage must not end the batch. Embed bank.Limits in BatchInput,
+	// and come back to an account whose child failed, until the deadline.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatch")
 }

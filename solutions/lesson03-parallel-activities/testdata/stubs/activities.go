@@ -8,7 +8,7 @@ import (
 )
 
 // RejectedErrorType is the type of the ApplicationError for an account that the
-// bank rejected, and that has been filed. An error reaches the workflow as data,
+// bank rejected, and that has been recorded. An error reaches the workflow as data,
 // so errors.Is cannot find bank.ErrRejected there. Its type survives the trip.
 const RejectedErrorType = "AccountRejected"
 
@@ -29,8 +29,14 @@ func (a *Activities) ProcessAccountInterest(ctx context.Context, input AccountIn
 	// bank.Accrue does the sum and pays it, once however often it is called. Of
 	// its errors, only bank.ErrRejected says anything about the account.
 	//
-	// TODO (step 1): call bank.Accrue. File a rejection with a.Bank.RecordFailure,
+	// TODO (step 1): call bank.Accrue. Record a rejection with a.Bank.RecordFailure,
 	// then return its text in a non-retryable error of the type RejectedErrorType.
 	// Return any other error, RecordFailure's included, so that Temporal retries it.
+	//
+	// TODO (step 10): never record a failure for an account that the bank has paid.
+	//
+	// TODO (step 11): give up a call that does not answer, and heartbeat meanwhile.
+	//
+	// TODO (step 12): set aside an account that never works. If no account does, fail the batch.
 	return 0, todo.NotWritten("ProcessAccountInterest")
 }

@@ -25,10 +25,9 @@ type BatchInput struct {
 
 func (in BatchInput) validate() error {
 	var fault string
-	switch {
-	case in.Period == "":
-		// The period is in every idempotency key: without it, only one month would ever be paid.
-		fault = "Period is empty"
+	switch err := bank.CheckPeriod(in.Period); {
+	case err != nil:
+		fault = err.Error()
 	case in.Concurrency < 0:
 		fault = "Concurrency is negative"
 	case in.AccountsPerRun < 0:

@@ -6,17 +6,20 @@ import (
 	"temporallab/lab/todo"
 )
 
-// process credits one account or files it as a failure. An error means that
+// process credits one account or records it as a failure. An error means that
 // it did neither, and that the attempt cannot go on.
 func (p Pool) process(ctx context.Context, id string, progress *progress) error {
 	// bank.Accrue works out an account's interest and credits it, with an
 	// idempotency key. Of its errors, only bank.ErrRejected is about the account.
 	//
-	// TODO (step 2): call bank.Accrue, and tell progress. File a rejected account
+	// TODO (step 2): call bank.Accrue, and tell progress. Record a rejected account
 	// with p.Bank.RecordFailure, and tell progress that. Return any other error.
 	//
-	// TODO (step 9): turn a panic into an error that takes a rejection's path.
+	// TODO (step 9): a panic on one account must not kill the worker. And never
+	// record a failure for an account that the bank has paid.
 	//
-	// TODO (step 10): make both calls through bank.Retry, with progress.finished.
+	// TODO (step 11): give up a call that does not answer, and retry a brief failure here.
+	//
+	// TODO (step 12): set aside an account that never works. If no account does, fail the batch.
 	return todo.NotWritten("Pool.process")
 }

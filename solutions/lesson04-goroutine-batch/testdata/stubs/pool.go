@@ -37,9 +37,10 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	// TODO (step 8): when ctx is cancelled, start no more accounts, wait for those
 	// in flight, and return an error.
 	//
-	// TODO (step 10): make sure that when one account returns an error, the others stop.
-	//
-	// TODO (step 11): when activity.GetWorkerStopChannel closes, start no more
+	// TODO (step 10): when activity.GetWorkerStopChannel closes, start no more
 	// accounts, let those in flight finish, and return an error.
+	//
+	// TODO (step 11): when one account meets an outage, start no more. Leave the calls
+	// that are running alone, and make few calls until the bank is back.
 	return progress.snapshot().Result, todo.NotWritten("Pool.Run")
 }

@@ -32,8 +32,8 @@ type BatchInput struct {
 
 // withDefaults fills in the sizes that were left out, and refuses an input that makes no sense.
 func (in BatchInput) withDefaults() (BatchInput, error) {
-	if in.Period == "" {
-		return in, invalidInput("Period is empty")
+	if err := bank.CheckPeriod(in.Period); err != nil {
+		return in, invalidInput(err.Error())
 	}
 	if min(in.ChunkSize, in.ChunksPerRun, in.Concurrency) < 0 {
 		return in, invalidInput(fmt.Sprintf("ChunkSize (%d), ChunksPerRun (%d) and Concurrency (%d) must not be negative",

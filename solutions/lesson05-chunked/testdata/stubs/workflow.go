@@ -25,7 +25,7 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	// TODO (step 4): take up to input.ChunksPerRun chunks before you continue as new,
 	// and fewer if the server suggests it.
 	//
-	// TODO (step 6): give a chunk 10 attempts, at most a minute apart.
+	// TODO (step 6): embed bank.Limits in BatchInput, and go on trying until its deadline.
 	//
 	// TODO (step 8): answer ProgressQuery and obey PauseSignal: see control.go.
 	//

@@ -34,6 +34,13 @@ func QuickCheckoutWorkflow(ctx workflow.Context, order shop.Order) (receipt shop
 	})
 	payment := shop.Payment{OrderID: order.ID, CardToken: order.CardToken, Amount: receipt.Price.Total}
 	err = workflow.ExecuteActivity(ctx, activities.ChargeCard, payment).Get(ctx, &receipt.ChargeID)
+	var failed *temporal.ActivityError
+	if errors.As(err, &failed) {
+		// Only the activity itself knows that no money moved, and it says so with a non-retryable error.
+		if cause, ok := errors.AsType[*temporal.ApplicationError](failed.Unwrap()); !ok || !cause.NonRetryable() {
+			return receipt, temporal.NewApplicationErrorWithCause("no answer", shop.ChargeUnknown, err)
+		}
+	}
 	return receipt, err
 }
 

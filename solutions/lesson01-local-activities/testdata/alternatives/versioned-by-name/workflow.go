@@ -3,6 +3,7 @@
 package checkout
 
 import (
+	"errors"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -25,6 +26,10 @@ func QuickCheckoutWorkflow(ctx workflow.Context, order shop.Order) (shop.Receipt
 	ctx = workflow.WithRetryPolicy(ctx, temporal.RetryPolicy{MaximumAttempts: 5})
 	payment := shop.Payment{OrderID: order.ID, CardToken: order.CardToken, Amount: receipt.Price.Total}
 	err := workflow.ExecuteActivity(ctx, "ChargeCard", payment).Get(ctx, &receipt.ChargeID)
+	var failure *temporal.ApplicationError
+	if err != nil && (!errors.As(err, &failure) || !failure.NonRetryable()) {
+		err = temporal.NewApplicationError("no answer from the provider", shop.ChargeUnknown)
+	}
 	return receipt, err
 }
 

@@ -4,6 +4,7 @@ package parallel
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -17,7 +18,10 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	if err := input.validate(); err != nil {
 		return bank.Result{}, err
 	}
-	accounts := distinct(input.Accounts)
+	accounts := bank.Distinct(input.Accounts)
+	if input.Witnesses == nil {
+		input.Witnesses = bank.Witnesses(input.Accounts)
+	}
 	outcomes := make([]bank.Result, min(len(accounts), input.runLimit()))
 	window := workflow.NewSemaphore(ctx, int64(input.window()))
 	running := workflow.NewWaitGroup(ctx)
@@ -36,21 +40,21 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 		workflow.Go(ctx, func(ctx workflow.Context) {
 			defer running.Done()
 			defer window.Release(1)
-			if err := process(ctx, input.Period, accounts[i], &outcomes[i]); err != nil && outage == nil {
+			if err := process(ctx, input, accounts[i], &outcomes[i]); err != nil && outage == nil {
 				outage = err
 			}
 		})
 	}
 	running.Wait(ctx)
 
+	for _, outcome := range outcomes {
+		input.Totals.Merge(outcome)
+	}
 	if ctx.Err() != nil {
 		return bank.Result{}, ctx.Err()
 	}
 	if outage != nil {
-		return bank.Result{}, outage
-	}
-	for _, outcome := range outcomes {
-		input.Totals.Merge(outcome)
+		return bank.Result{}, fmt.Errorf("%s: %w", input.Totals.Summary(), outage)
 	}
 	if input.Accounts = accounts[started:]; len(input.Accounts) > 0 {
 		return bank.Result{}, workflow.NewContinueAsNewError(ctx, InterestAccrualBatchParallelActivities, input)
@@ -58,24 +62,29 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	return input.Totals, nil
 }
 
-func process(ctx workflow.Context, period string, account bank.Account, outcome *bank.Result) error {
+func process(ctx workflow.Context, batch BatchInput, account bank.Account, outcome *bank.Result) error {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout: 5 * time.Minute,
-		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 3},
-		Summary:             "Credit " + account.ID,
-		WaitForCancellation: true,
+		ScheduleToCloseTimeout: batch.ForAllAttempts(),
+		HeartbeatTimeout:       20 * time.Second,
+		Summary:                "Credit " + account.ID,
+		WaitForCancellation:    true,
 	})
 	var activities *Activities
 	var interest bank.Cents
-	err := workflow.ExecuteActivity(ctx, activities.ProcessAccountInterest, AccountInput{Period: period, Account: account}).
-		Get(ctx, &interest)
+	err := workflow.ExecuteActivity(ctx, activities.ProcessAccountInterest, AccountInput{
+		Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Limits: batch.Limits,
+	}).Get(ctx, &interest)
 
 	var application *temporal.ApplicationError
 	switch {
 	case err == nil:
 		outcome.AddCredit(interest)
 	case errors.As(err, &application) && application.Type() == RejectedErrorType:
-		outcome.AddFailure(bank.Failure{AccountID: account.ID, Reason: application.Message()})
+		var failure bank.Failure
+		if err := application.Details(&failure); err != nil {
+			return err
+		}
+		outcome.AddFailure(failure)
 	default:
 		return err
 	}

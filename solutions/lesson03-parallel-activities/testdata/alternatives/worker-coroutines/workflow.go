@@ -4,6 +4,7 @@ package parallel
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -17,7 +18,10 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	if err := input.validate(); err != nil {
 		return bank.Result{}, err
 	}
-	left := distinct(input.Accounts)
+	left := bank.Distinct(input.Accounts)
+	if input.Witnesses == nil {
+		input.Witnesses = bank.Witnesses(input.Accounts)
+	}
 	var outcomes []bank.Result // one for each account that was started
 	var outage error
 	mayStart := func() bool {
@@ -32,7 +36,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 			for mayStart() {
 				i, account := len(outcomes), left[0]
 				outcomes, left = append(outcomes, bank.Result{}), left[1:]
-				outcome, err := process(ctx, input.Period, account)
+				outcome, err := process(ctx, input, account)
 				if err != nil && outage == nil {
 					outage = err
 				}
@@ -52,7 +56,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	case ctx.Err() != nil:
 		return bank.Result{}, ctx.Err()
 	case outage != nil:
-		return bank.Result{}, outage
+		return bank.Result{}, fmt.Errorf("%s: %w", input.Totals.Summary(), outage)
 	case len(left) > 0:
 		input.Accounts = left
 		return bank.Result{}, workflow.NewContinueAsNewError(ctx, InterestAccrualBatchParallelActivities, input)
@@ -60,17 +64,18 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	return input.Totals, nil
 }
 
-func process(ctx workflow.Context, period string, account bank.Account) (bank.Result, error) {
+func process(ctx workflow.Context, batch BatchInput, account bank.Account) (bank.Result, error) {
 	// No cancellation reaches this context, so an account that was asked for is finished.
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		ActivityID:          account.ID,
-		StartToCloseTimeout: 5 * time.Minute,
-		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 3},
+		ActivityID:             account.ID,
+		ScheduleToCloseTimeout: batch.ForAllAttempts(),
+		HeartbeatTimeout:       45 * time.Second,
 	})
 	var interest bank.Cents
-	err := workflow.ExecuteActivity(ctx, "ProcessAccountInterest", AccountInput{Period: period, Account: account}).
-		Get(ctx, &interest)
+	err := workflow.ExecuteActivity(ctx, "ProcessAccountInterest", AccountInput{
+		Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Limits: batch.Limits,
+	}).Get(ctx, &interest)
 
 	var outcome bank.Result
 	var application *temporal.ApplicationError
@@ -78,7 +83,11 @@ func process(ctx workflow.Context, period string, account bank.Account) (bank.Re
 	case err == nil:
 		outcome.AddCredit(interest)
 	case errors.As(err, &application) && application.Type() == RejectedErrorType:
-		outcome.AddFailure(bank.Failure{AccountID: account.ID, Reason: application.Message()})
+		var failure bank.Failure
+		if err := application.Details(&failure); err != nil {
+			return outcome, err
+		}
+		outcome.AddFailure(failure)
 	default:
 		return outcome, err
 	}

@@ -3,7 +3,6 @@ package pool
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"go.temporal.io/sdk/activity"
@@ -17,11 +16,13 @@ type Pool struct {
 	Bank        bank.Bank
 	Period      string
 	Concurrency int
+	Limits      bank.Limits
 }
 
 func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint) (bank.Result, error) {
-	progress := &progress{checkpoint: from.clone()}
+	progress := newProgress(from)
 	defer startHeartbeats(ctx, progress)() // on ctx, which outlives the group's
+	teller := bank.Teller{Bank: bank.Guard(p.Bank, p.Limits.ForCall()), Period: p.Period, Witnesses: bank.Witnesses(accounts)}
 
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(p.Concurrency, DefaultConcurrency))
@@ -30,13 +31,20 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 		if interrupted = reasonToStop(groupCtx); interrupted != nil {
 			break
 		}
-		if !from.covers(account.ID) {
-			progress.start(account.ID)
-			group.Go(func() error { return p.process(groupCtx, account.ID, progress) })
+		if from.covers(account.ID) {
+			continue
 		}
+		progress.start(account.ID)
+		if from.Stalled && progress.snapshot().Stalled {
+			if interrupted = process(ctx, teller, account.ID, progress); interrupted != nil {
+				break
+			}
+			continue
+		}
+		group.Go(func() error { return process(ctx, teller, account.ID, progress) })
 	}
 	if err := cmp.Or(group.Wait(), interrupted); err != nil {
-		return bank.Result{}, err
+		return bank.Result{}, attemptError(ctx, err, progress.snapshot())
 	}
 	return progress.snapshot().Result, nil
 }
@@ -44,7 +52,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 func reasonToStop(ctx context.Context) error {
 	select {
 	case <-activity.GetWorkerStopChannel(ctx):
-		return errors.New("the worker is stopping")
+		return errWorkerStopping
 	default:
 		return ctx.Err()
 	}

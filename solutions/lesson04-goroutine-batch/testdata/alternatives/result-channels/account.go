@@ -3,7 +3,6 @@ package pool
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"temporallab/lab/bank"
 )
@@ -14,24 +13,24 @@ type outcome struct {
 	err    error
 }
 
-func (p Pool) process(ctx context.Context, index int, id string, finished func() int) outcome {
-	o := outcome{index: index}
-	o.err = bank.Retry(ctx, finished, func() (err error) {
-		defer func() {
-			if value := recover(); value != nil {
-				err = fmt.Errorf("%w: panic: %v", bank.ErrRejected, value)
+// process asks Paid itself, and leaves only the hard cases to SetAside.
+func process(ctx context.Context, teller bank.Teller, index int, id string, finished func() int) outcome {
+	o, attempt := outcome{index: index}, 0
+	o.err = bank.Retry(ctx, finished, func() error {
+		attempt++
+		interest, err := teller.Accrue(ctx, id, attempt)
+		if errors.Is(err, bank.ErrRejected) || errors.Is(err, bank.ErrStuck) {
+			amount, paid, _ := teller.Bank.Paid(ctx, bank.CreditKey(teller.Period, id))
+			if !paid {
+				o.result, err = teller.SetAside(ctx, id, err.Error())
+				return err
 			}
-		}()
-		interest, err := bank.Accrue(ctx, p.Bank, p.Period, id)
+			interest, err = amount, nil
+		}
 		if err == nil {
 			o.result.AddCredit(interest)
 		}
 		return err
 	})
-	if errors.Is(o.err, bank.ErrRejected) {
-		failure := bank.Failure{AccountID: id, Reason: o.err.Error()}
-		o.result.AddFailure(failure)
-		o.err = bank.Retry(ctx, finished, func() error { return p.Bank.RecordFailure(ctx, p.Period, failure) })
-	}
 	return o
 }

@@ -11,9 +11,10 @@ import (
 
 // Checkpoint goes by position, which is safe because every attempt gets the same input.
 type Checkpoint struct {
-	Next   int
-	Open   []int
-	Result bank.Result
+	Next    int
+	Open    []int
+	Result  bank.Result
+	Stalled bool
 }
 
 func LoadCheckpoint(ctx context.Context) (checkpoint Checkpoint, err error) {
@@ -40,4 +41,5 @@ func (c *Checkpoint) start(i int) {
 func (c *Checkpoint) finish(i int, result bank.Result) {
 	c.Open = slices.DeleteFunc(c.Open, func(open int) bool { return open == i })
 	c.Result.Merge(result)
+	c.Stalled = false
 }

@@ -3,7 +3,6 @@ package pool
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,18 +18,20 @@ type Pool struct {
 	Bank        bank.Bank
 	Period      string
 	Concurrency int
+	Limits      bank.Limits
 }
 
 func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Checkpoint) (bank.Result, error) {
-	workCtx, stopWork := context.WithCancel(ctx)
-	defer stopWork()
+	teller := bank.Teller{Bank: bank.Guard(p.Bank, p.Limits.ForCall()), Period: p.Period, Witnesses: bank.Witnesses(accounts)}
+	wasStalled := checkpoint.Stalled
+	checkpoint.Stalled = true
 	jobs, outcomes := make(chan int), make(chan outcome)
 	var finished atomic.Int64
 	var workers sync.WaitGroup
 	for range cmp.Or(p.Concurrency, DefaultConcurrency) {
 		workers.Go(func() {
 			for i := range jobs {
-				outcomes <- p.process(workCtx, i, accounts[i].ID, func() int { return int(finished.Load()) })
+				outcomes <- process(ctx, teller, i, accounts[i].ID, func() int { return int(finished.Load()) })
 			}
 		})
 	}
@@ -45,7 +46,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Check
 	for inFlight > 0 || (len(queue) > 0 && err == nil) {
 		var offer chan<- int // nil, and so never ready, unless there is a job to offer
 		var next int
-		if len(queue) > 0 && err == nil {
+		if probing := wasStalled && checkpoint.Stalled && inFlight > 0; len(queue) > 0 && err == nil && !probing {
 			offer, next = jobs, queue[0]
 		}
 		select {
@@ -57,7 +58,6 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Check
 			inFlight--
 			if o.err != nil {
 				err = cmp.Or(err, o.err)
-				stopWork()
 				continue
 			}
 			checkpoint.finish(o.index, o.result)
@@ -65,11 +65,14 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Check
 		case <-ticker.C:
 			activity.RecordHeartbeat(ctx, checkpoint)
 		case <-stopping:
-			err, stopping = cmp.Or(err, errors.New("the worker is stopping")), nil
+			err, stopping = cmp.Or(err, errWorkerStopping), nil
 		case <-cancelled:
 			err, cancelled = ctx.Err(), nil
 		}
 	}
 	activity.RecordHeartbeat(ctx, checkpoint)
-	return checkpoint.Result, err
+	if err != nil {
+		return bank.Result{}, attemptError(ctx, err, checkpoint)
+	}
+	return checkpoint.Result, nil
 }

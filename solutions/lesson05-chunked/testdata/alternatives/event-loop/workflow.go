@@ -2,9 +2,8 @@
 package chunked
 
 import (
-	"time"
+	"fmt"
 
-	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/bank"
@@ -24,20 +23,11 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	if err != nil {
 		return bank.Result{}, err
 	}
-	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout:    10 * time.Minute,
-		ScheduleToCloseTimeout: time.Hour,
-		HeartbeatTimeout:       30 * time.Second,
-		RetryPolicy:            &temporal.RetryPolicy{MaximumAttempts: 5},
-		WaitForCancellation:    true,
-	})
+	ctx = withActivityOptions(ctx, input.Limits)
 
 	chunks := 0
-	finish := func(future workflow.Future) {
-		var chunk ChunkResult
-		err = future.Get(ctx, &chunk)
-		input.Totals.Merge(chunk.Result)
-		input.Cursor, done, running = chunk.Cursor, chunk.Done, false
+	finish := func(workflow.Future) {
+		running = false
 		chunks++
 	}
 	events := workflow.NewSelector(ctx)
@@ -56,7 +46,7 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 		case running || events.HasPending():
 			events.Select(ctx)
 		case err != nil && ctx.Err() == nil:
-			return bank.Result{}, err
+			return bank.Result{}, fmt.Errorf("%s: %w", input.Totals.Summary(), err)
 		case done:
 			return input.Totals, nil
 		case ctx.Err() != nil:
@@ -67,9 +57,12 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 			return bank.Result{}, workflow.NewContinueAsNewError(ctx, "InterestAccrualBatchChunked", input)
 		default:
 			running = true
-			events.AddFuture(workflow.ExecuteActivity(ctx, "ProcessChunk", ChunkInput{
-				Period: input.Period, Cursor: input.Cursor, Size: input.ChunkSize, Concurrency: input.Concurrency,
-			}), finish)
+			chunk, ended := workflow.NewFuture(ctx)
+			workflow.Go(ctx, func(ctx workflow.Context) {
+				done, err = runChunk(ctx, &input)
+				ended.SetValue(nil)
+			})
+			events.AddFuture(chunk, finish)
 		}
 	}
 }

@@ -1,0 +1,175 @@
+package labtest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	commonpb "go.temporal.io/api/common/v1"
+	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+)
+
+// cluster plays the server and the workers for activities, in simulated time.
+// testsuite cannot: it allows 10 attempts, does not retry after a timeout, and
+// has no worker to stop or kill. Here every timeout is waited for in full.
+type cluster struct {
+	step *Step
+	ctx  context.Context // ends with the batch
+
+	mu     sync.Mutex
+	worker simulatedWorker // the one that takes new attempts
+}
+
+type simulatedWorker struct {
+	stopping chan struct{}
+	alive    context.Context
+	die      context.CancelFunc
+}
+
+// replaceWorker starts another worker, and returns the one before.
+func (c *cluster) replaceWorker() simulatedWorker {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	old := c.worker
+	c.worker = simulatedWorker{stopping: make(chan struct{})}
+	c.worker.alive, c.worker.die = context.WithCancel(c.ctx)
+	return old
+}
+
+func (c *cluster) kill() { c.replaceWorker().die() }
+
+func (c *cluster) deploy() {
+	old := c.replaceWorker()
+	close(old.stopping)
+	// A real process takes a moment to exit, even with no WorkerStopTimeout.
+	time.AfterFunc(max(lesson.WorkerOptions().WorkerStopTimeout, time.Second), old.die)
+}
+
+// activityRun is one activity, through all of its attempts.
+type activityRun struct {
+	options  workflow.ActivityOptions
+	execute  func(context.Context) (any, error)
+	deadline time.Time
+
+	mu      sync.Mutex
+	details *commonpb.Payloads // that have reached the server
+}
+
+const year = 365 * 24 * time.Hour
+
+// run retries an activity as the server does, and returns how it ended.
+func (c *cluster) run(ctx context.Context, a *activityRun) (any, error) {
+	policy := *cmp.Or(a.options.RetryPolicy, &temporal.RetryPolicy{})
+	first := cmp.Or(policy.InitialInterval, time.Second)
+	a.deadline = time.Now().Add(cmp.Or(a.options.ScheduleToCloseTimeout, year))
+	for attempt := int32(1); ; attempt++ {
+		result, err := c.attempt(ctx, a, attempt)
+		if err == nil || c.ctx.Err() != nil {
+			return result, err
+		}
+		c.step.probe.watchError(err)
+		failure := temporal.GetDefaultFailureConverter().ErrorToFailure(err)
+		c.checkPayload("An activity's error", failure.Size())
+
+		application := failure.GetApplicationFailureInfo()
+		grown := float64(first) * math.Pow(cmp.Or(policy.BackoffCoefficient, 2), float64(attempt-1))
+		backoff := cmp.Or(application.GetNextRetryDelay().AsDuration(),
+			time.Duration(min(grown, float64(cmp.Or(policy.MaximumInterval, 100*first)))))
+		if application.GetNonRetryable() || slices.Contains(policy.NonRetryableErrorTypes, application.GetType()) ||
+			attempt == policy.MaximumAttempts || time.Now().Add(backoff).After(a.deadline) {
+			return nil, err
+		}
+		select {
+		case <-time.After(backoff):
+		case <-c.ctx.Done():
+			return nil, err
+		}
+	}
+}
+
+// attempt returns the attempt's answer, or a timeout when the server would declare one.
+func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (any, error) {
+	c.mu.Lock()
+	w := c.worker
+	c.mu.Unlock()
+	limit, limitType := cmp.Or(a.options.StartToCloseTimeout, year), enumspb.TIMEOUT_TYPE_START_TO_CLOSE
+	if left := time.Until(a.deadline); left < limit {
+		limit, limitType = left, enumspb.TIMEOUT_TYPE_SCHEDULE_TO_CLOSE
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	defer context.AfterFunc(w.alive, cancel)()
+
+	silenceLimit := cmp.Or(a.options.HeartbeatTimeout, year)
+	silence := time.NewTimer(silenceLimit)
+	var latest *commonpb.Payloads
+	var sentAt time.Time
+	record := func(details *commonpb.Payloads) {
+		c.checkPayload("A heartbeat", details.Size())
+		silence.Reset(silenceLimit)
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		// The SDK sends some heartbeats and holds back the rest, so a crash loses the last few.
+		if latest = details; time.Since(sentAt) >= time.Second {
+			a.details, sentAt = details, time.Now()
+		}
+	}
+	ctx = withTap(ctx, tap{number, a.options.HeartbeatTimeout, a.lastDetails(), w.stopping, record})
+
+	var result any
+	var err error
+	answered := make(chan struct{})
+	go func() {
+		defer func() {
+			if value := recover(); value != nil {
+				err = temporal.NewApplicationError(fmt.Sprint(value), "PanicError") // as the SDK reports one
+			}
+			if ctx.Err() == nil && w.alive.Err() == nil {
+				close(answered)
+			}
+		}()
+		result, err = a.execute(ctx)
+	}()
+	select {
+	case <-answered:
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.details = cmp.Or(latest, a.details)
+		return result, err
+	case <-time.After(limit):
+		return nil, a.timeout(limitType)
+	case <-silence.C:
+		return nil, a.timeout(enumspb.TIMEOUT_TYPE_HEARTBEAT)
+	case <-c.ctx.Done():
+		return nil, c.ctx.Err()
+	}
+}
+
+func (a *activityRun) lastDetails() *commonpb.Payloads {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.details
+}
+
+func (a *activityRun) timeout(which enumspb.TimeoutType) error {
+	var details []any
+	for _, payload := range a.lastDetails().GetPayloads() {
+		details = append(details, converter.NewRawValue(payload))
+	}
+	return temporal.NewTimeoutError(which, nil, details...)
+}
+
+func (c *cluster) checkPayload(what string, bytes int) {
+	const limit = 2 << 20
+	if bytes > limit {
+		c.step.fail(fmt.Sprintf("%s takes %d bytes, and the server refuses a payload over 2 MiB.\n\nAn error from "+
+			"outside can be of any size, and Temporal stores its causes too. bank.Classify and bank.Guard shorten it.", what, bytes))
+	}
+}

@@ -1,0 +1,103 @@
+package labtest
+
+import (
+	"context"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/interceptor"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/sim"
+)
+
+const (
+	optionsHeader = "labtest-options"
+	clockActivity = "labtest-clock"
+)
+
+// newEnv returns a test environment that leaves its activities to the cluster.
+func (c *cluster) newEnv(world sim.World) *testsuite.TestWorkflowEnvironment {
+	env := c.step.suite().NewTestWorkflowEnvironment()
+	env.SetTestTimeout(year)
+	env.SetWorkerOptions(worker.Options{Interceptors: []interceptor.WorkerInterceptor{&handOver{cluster: c}, &tapInterceptor{}}})
+	env.RegisterActivityWithOptions(func() error {
+		<-c.ctx.Done()
+		return nil
+	}, activity.RegisterOptions{Name: clockActivity})
+	lesson.Register(env, world)
+	return env
+}
+
+// handOver has testsuite run each activity once, with no timeout. The options
+// that the learner declared travel to the cluster in a header.
+type handOver struct {
+	interceptor.WorkerInterceptorBase
+	cluster *cluster
+}
+
+var onceAndForEver = workflow.ActivityOptions{StartToCloseTimeout: year, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1}}
+
+func (h *handOver) InterceptWorkflow(_ workflow.Context, next interceptor.WorkflowInboundInterceptor) interceptor.WorkflowInboundInterceptor {
+	return &handOverWorkflow{interceptor.WorkflowInboundInterceptorBase{Next: next}}
+}
+
+type handOverWorkflow struct {
+	interceptor.WorkflowInboundInterceptorBase
+}
+
+func (h *handOverWorkflow) Init(next interceptor.WorkflowOutboundInterceptor) error {
+	return h.Next.Init(&handOverCommands{interceptor.WorkflowOutboundInterceptorBase{Next: next}})
+}
+
+//workflowcheck:ignore
+func (h *handOverWorkflow) ExecuteWorkflow(ctx workflow.Context, in *interceptor.ExecuteWorkflowInput) (any, error) {
+	if workflow.GetInfo(ctx).ParentWorkflowExecution == nil {
+		// While any activity runs, testsuite waits for a timer instead of skipping
+		// ahead. That keeps the workflow and the bank on one clock.
+		workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, onceAndForEver), clockActivity)
+		_ = workflow.Sleep(ctx, time.Millisecond) // lets it start before the learner's code does
+	}
+	return h.Next.ExecuteWorkflow(ctx, in)
+}
+
+type handOverCommands struct {
+	interceptor.WorkflowOutboundInterceptorBase
+}
+
+//workflowcheck:ignore
+func (*handOverCommands) Now(workflow.Context) time.Time { return time.Now() }
+
+//workflowcheck:ignore
+func (h *handOverCommands) ExecuteActivity(ctx workflow.Context, name string, args ...any) workflow.Future {
+	declared, err := converter.GetDefaultDataConverter().ToPayload(workflow.GetActivityOptions(ctx))
+	if err != nil {
+		panic(err) // options are plain data
+	}
+	interceptor.WorkflowHeader(ctx)[optionsHeader] = declared
+	return h.Next.ExecuteActivity(workflow.WithActivityOptions(ctx, onceAndForEver), name, args...)
+}
+
+func (h *handOver) InterceptActivity(_ context.Context, next interceptor.ActivityInboundInterceptor) interceptor.ActivityInboundInterceptor {
+	return &handOverActivity{interceptor.ActivityInboundInterceptorBase{Next: next}, h.cluster}
+}
+
+type handOverActivity struct {
+	interceptor.ActivityInboundInterceptorBase
+	cluster *cluster
+}
+
+func (h *handOverActivity) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteActivityInput) (any, error) {
+	if info := activity.GetInfo(ctx); info.IsLocalActivity || info.ActivityType.Name == clockActivity {
+		return h.Next.ExecuteActivity(ctx, in)
+	}
+	a := &activityRun{execute: func(ctx context.Context) (any, error) { return h.Next.ExecuteActivity(ctx, in) }}
+	if err := converter.GetDefaultDataConverter().FromPayload(interceptor.Header(ctx)[optionsHeader], &a.options); err != nil {
+		return nil, err
+	}
+	return h.cluster.run(ctx, a)
+}

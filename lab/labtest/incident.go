@@ -1,0 +1,170 @@
+package labtest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/internal/explain"
+	"temporallab/lab/sim"
+)
+
+// Outcome is how a batch got through some incidents. Its methods end the step
+// if the batch broke a rule. They take advice, which says what helps.
+type Outcome struct {
+	Result bank.Result
+	Err    error
+	Took   time.Duration // in simulated time
+
+	step   *Step
+	bank   *sim.Bank
+	period string
+	story  string
+}
+
+// Meet runs a batch workflow in memory to its end, while incidents happen to it.
+// Its activities have their own timeouts and retry policies, in simulated time.
+// input is called once the bank is ready, and must have a field named Period.
+func Meet[Input any](
+	s *Step, b *sim.Bank, batch func(workflow.Context, Input) (bank.Result, error), input func() Input, incidents ...sim.Incident,
+) Outcome {
+	ctx, end := context.WithCancel(context.Background())
+	defer end()
+	c := &cluster{step: s, ctx: ctx}
+	c.replaceWorker()
+	deploys, kills := b.Plan(incidents...)
+	for i := range deploys {
+		b.When(b.Accounts*(i+1)/(deploys+1), c.deploy)
+	}
+	for i := range kills {
+		b.When(b.Accounts*(i+1)/(kills+1)+1, c.kill)
+	}
+
+	first := input()
+	o := Outcome{step: s, bank: b, period: convert[struct{ Period string }](s, first).Period, story: storyOf(incidents)}
+	// A batch that has not ended by then is waiting for a deadline, or for nothing.
+	const tooLong = 2 * time.Hour
+	giveUp := time.AfterFunc(tooLong, func() {
+		s.fail(fmt.Sprintf("%s\n\nAfter %v the batch is still running, with %d of %d accounts finished.\n\nA batch that "+
+			"only retries pays nobody and tells nobody. It must get past one bad account, and fail by its deadline "+
+			"or as soon as it cannot succeed.", o.story, tooLong, b.Settled(), b.Accounts))
+		end()
+	})
+	defer giveUp.Stop()
+
+	began := time.Now()
+	chain := followChain(s, batch, first, func(run int) *testsuite.TestWorkflowEnvironment {
+		const endless = 300
+		if s.ticks.Add(1); run == endless {
+			s.Failf("%s\n\nYour batch has continued as new %d times, for %d accounts, and has not ended.\n\nIt goes round "+
+				"in a circle. Each run is billed, and nobody is told.", o.story, run, b.Accounts)
+		}
+		return c.newEnv(sim.World{Bank: b})
+	})
+	o.Result, o.Err, o.Took = chain.Result, chain.Err, time.Since(began)
+	return o
+}
+
+func storyOf(incidents []sim.Incident) string {
+	var stories []string
+	for _, incident := range incidents {
+		stories = append(stories, incident.Tell())
+	}
+	return strings.Join(stories, " ")
+}
+
+// With copies into a struct those of the fields that it has, by their JSON names.
+// It is for fields that the learner adds in an advanced step, such as bank.Limits:
+// a step that named them would not compile before that.
+func With[Struct, Fields any](s *Step, into Struct, fields Fields) Struct {
+	text, err := json.Marshal(fields)
+	s.Must(errors.Join(err, json.Unmarshal(text, &into)))
+	return into
+}
+
+func convert[To, From any](s *Step, from From) (to To) { return With(s, to, from) }
+
+func (o Outcome) failf(advice, format string, args ...any) {
+	o.step.Failf("%s\n\n%s\n\n%s", o.story, fmt.Sprintf(format, args...), advice)
+}
+
+func (o Outcome) errorText() string {
+	if errors.As(o.Err, new(*temporal.PanicError)) && !errors.As(o.Err, new(*temporal.ActivityError)) {
+		o.step.Must(o.Err) // the workflow's own panic has nothing to do with the incident
+	}
+	return explain.Plainly(o.Err.Error())
+}
+
+// MustFinish requires that the batch completed, with a result that agrees with the ledger.
+func (o Outcome) MustFinish(advice string) Outcome {
+	if o.Err != nil {
+		o.failf(advice, "Your batch failed after %v, with %d of %d accounts finished: %s",
+			o.Took.Round(time.Second), o.bank.Settled(), o.bank.Accounts, o.errorText())
+	}
+	if faults := o.bank.Judge(o.period, o.Result); len(faults) > 0 {
+		o.failf(faults[0].Why+" "+advice, "%s", faults[0].What)
+	}
+	return o
+}
+
+// MustNotPauseOver limits the time for which no account was finished.
+func (o Outcome) MustNotPauseOver(limit time.Duration, advice string) Outcome {
+	if pause := o.bank.LongestPause(); pause > limit {
+		o.failf(advice, "Your batch finished no account for %v. The limit is %v.", pause.Round(time.Second), limit)
+	}
+	return o
+}
+
+// MustNotTakeOver limits the whole batch's time.
+func (o Outcome) MustNotTakeOver(limit time.Duration, advice string) Outcome {
+	if o.Took > limit {
+		o.failf(advice, "Your batch ended after %v. The limit is %v.", o.Took.Round(time.Second), limit)
+	}
+	return o
+}
+
+// MustNotBeRefusedOver limits the calls that the bank answered with bank.ErrUnavailable.
+func (o Outcome) MustNotBeRefusedOver(limit int, advice string) Outcome {
+	if refused := o.bank.Refused(); refused > limit {
+		o.failf(advice, "Your batch made %d calls that the bank had to refuse. The limit is %d.", refused, limit)
+	}
+	return o
+}
+
+// MustFail requires that the batch failed, with an error that holds the phrase,
+// and that it blamed no account that has nothing wrong with it.
+func (o Outcome) MustFail(phrase, advice string) Outcome {
+	audit := o.bank.Audit(o.period)
+	switch {
+	case o.Err == nil:
+		o.failf(advice, "Your batch ended as Completed, with %s of %d accounts. Nobody looks into a batch that succeeded.",
+			o.Result.Summary(), o.bank.Accounts)
+	case !strings.Contains(o.Err.Error(), phrase):
+		o.failf(advice, "Your batch failed, as it should. But its error does not say %q: %s", phrase, o.errorText())
+	case len(audit.WronglyFailed) > 0:
+		o.failf(advice, "Your batch recorded %s as failed, though nothing is wrong with them.", sim.Accounts(audit.WronglyFailed))
+	}
+	return o
+}
+
+// Seeds calls try with a few seeded generators: a property test. The variable
+// LAB_SEEDS asks for more, or fewer.
+func Seeds(few int, try func(*rand.Rand)) {
+	if asked, err := strconv.Atoi(os.Getenv("LAB_SEEDS")); err == nil && asked > 0 {
+		few = asked
+	}
+	for seed := range uint64(few) {
+		try(rand.New(rand.NewPCG(seed, 0)))
+	}
+}

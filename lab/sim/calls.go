@@ -1,0 +1,72 @@
+package sim
+
+import (
+	"maps"
+	"slices"
+)
+
+// Call is a call to the bank.
+type Call struct {
+	Method  string
+	Period  string
+	Account int // -1 if the call is not about one account
+}
+
+// Observe has every call shown to observer before the bank answers it, on the
+// caller's goroutine. The observer may change the script, or block.
+func (b *Bank) Observe(observer func(Call)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.observer = observer
+}
+
+type cue struct {
+	settled int
+	act     func()
+}
+
+// When calls act once, ahead of the first call that finds so many accounts settled.
+func (b *Bank) When(settled int, act func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.cues = append(b.cues, cue{settled, act})
+}
+
+func (b *Bank) dueCues() (due []cue) {
+	b.cues = slices.DeleteFunc(b.cues, func(c cue) bool {
+		isDue := c.settled <= b.settled()
+		if isDue {
+			due = append(due, c)
+		}
+		return isDue
+	})
+	return due
+}
+
+// InFlight returns the accounts that have a call under way, in order.
+func (b *Bank) InFlight() []int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Sorted(maps.Keys(b.inFlight))
+}
+
+// Peak is the most accounts that were ever in flight together.
+func (b *Bank) Peak() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.peak
+}
+
+// Calls is how many calls the bank has had, failed ones included.
+func (b *Bank) Calls() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.calls
+}
+
+// Refused is how many of them it has answered with bank.ErrUnavailable.
+func (b *Bank) Refused() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.refused
+}

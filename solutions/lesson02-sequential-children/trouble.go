@@ -1,0 +1,79 @@
+package children
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+)
+
+const (
+	// An account is stuck when its child has failed this often while the bank worked.
+	stuckStrikes = 2
+
+	// The bank is broken after this many panics or unexpected errors in a row.
+	brokenAfter = 20
+
+	// While the bank is down, the batch waits this long between children.
+	outagePause = 15 * time.Second
+)
+
+// Trouble is what a batch remembers about children that failed. It travels from run to run.
+type Trouble struct {
+	Witness    string         // the last account that was paid
+	Strikes    map[string]int // by account; looked up and never ranged over, so safe in a workflow
+	Since      time.Time      // of the first failure since an account was last finished
+	Unexpected int            // errors in a row that were neither a rejection nor an outage
+}
+
+// passed notes that an account is finished, so the batch is moving.
+func (t *Trouble) passed(account AccountInput) {
+	t.Since, t.Unexpected = time.Time{}, 0
+	delete(t.Strikes, account.AccountID)
+}
+
+// isStuck decides whose fault a child's failure is. One failure cannot say, so it
+// asks whether the bank works for another account. An error ends the batch.
+func (t *Trouble) isStuck(ctx workflow.Context, account AccountInput, failure error) (bool, error) {
+	var activities *Activities
+	check := WitnessInput{Account: account, Witness: t.Witness, FailedActivity: failedActivity(failure)}
+	once := workflow.WithRetryPolicy(ctx, temporal.RetryPolicy{MaximumAttempts: 1})
+	if workflow.ExecuteActivity(once, activities.TryWitness, check).Get(ctx, nil) == nil {
+		if t.Strikes == nil {
+			t.Strikes = map[string]int{}
+		}
+		t.Strikes[account.AccountID]++
+		return t.Strikes[account.AccountID] >= stuckStrikes, nil
+	}
+	if isUnexpected(failure) {
+		if t.Unexpected++; t.Unexpected == brokenAfter {
+			return false, fmt.Errorf("the bank or its client is broken: %w", failure)
+		}
+		return false, ctx.Err()
+	}
+	if err := t.checkDeadline(ctx, account, failure); err != nil {
+		return false, err
+	}
+	return false, workflow.Sleep(ctx, outagePause)
+}
+
+// checkDeadline returns an error once no account has been finished for too long.
+func (t *Trouble) checkDeadline(ctx workflow.Context, account AccountInput, failure error) error {
+	if t.Since.IsZero() {
+		t.Since = workflow.Now(ctx)
+	}
+	if deadline := account.ForAllAttempts(); workflow.Now(ctx).Sub(t.Since) >= deadline {
+		return fmt.Errorf("no account was finished for %v: %w", deadline, failure)
+	}
+	return ctx.Err()
+}
+
+func failedActivity(err error) string {
+	var failed *temporal.ActivityError
+	if errors.As(err, &failed) {
+		return failed.ActivityType().GetName()
+	}
+	return ""
+}

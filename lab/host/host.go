@@ -5,66 +5,74 @@ package host
 import (
 	"flag"
 	"fmt"
-	"io"
 	"log"
 	"log/slog"
-	"os"
 	"time"
 
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"google.golang.org/grpc"
 
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/sim"
 )
 
-// Run runs a worker until Ctrl-C. It finds Temporal as the temporal CLI does,
-// from TEMPORAL_ADDRESS and its kin or a profile, and by default on localhost.
+// Config is what lab run tells a worker that it starts.
+type Config struct {
+	Address   string // of a private server. Without one, the worker finds a cluster with ClientOptions.
+	Bank      string // its address
+	TaskQueue string
+	Lifetime  time.Duration // the execution timeout of each child workflow that has none
+	Paced     bool          // the parent decides when the worker may take a workflow task
+}
+
+// Run runs a worker until Ctrl-C, or until lab run stops it. It finds Temporal
+// with ClientOptions, and by default on localhost.
 func Run(taskQueue string, options worker.Options, register func(worker.Registry, sim.World)) {
-	flag.StringVar(&taskQueue, "task-queue", taskQueue, "the task queue to poll")
+	config := Config{TaskQueue: taskQueue}
+	flag.StringVar(&config.TaskQueue, "task-queue", taskQueue, "the task queue to poll")
 	flag.StringVar(&options.Identity, "identity", options.Identity, "the worker's name in histories (default: its process ID and host)")
-	address := flag.String("address", "", "`address` of a local Temporal server; TEMPORAL_* and profiles are then ignored")
-	bankAddress := flag.String("bank", "", "`address` of a simulated bank (default: that of lab serve, else a private one)")
-	notices := flag.Bool("notices", false, "print heartbeats and failures, for lab run to read")
+	flag.StringVar(&config.Address, "address", "", "`address` of a local Temporal server; TEMPORAL_* and profiles are then ignored")
+	flag.StringVar(&config.Bank, "bank", "", "`address` of a simulated bank (default: that of lab serve, else a private one)")
 	flag.Parse()
-	if err := run(taskQueue, *address, *bankAddress, *notices, options, register); err != nil {
+	if err := run(config, options, register); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(taskQueue, address, bankAddress string, notices bool, options worker.Options, register func(worker.Registry, sim.World)) error {
-	world, err := findWorld(bankAddress)
+func run(config Config, options worker.Options, register func(worker.Registry, sim.World)) (err error) {
+	var parent *harness.Parent[Config, Notice]
+	if harness.IsWorker() {
+		if parent, err = harness.FindParent[Config, Notice](); err != nil {
+			return err
+		}
+		config = parent.Config
+	}
+	world, err := findWorld(config.Bank)
 	if err != nil {
 		return err
 	}
-	clientOptions := client.Options{HostPort: address}
-	if address == "" {
-		if clientOptions, err = ClientOptions(); err != nil {
+	connection := client.Options{HostPort: config.Address}
+	if config.Address == "" {
+		if connection, err = ClientOptions(); err != nil {
 			return err
 		}
 	}
-	if notices {
-		clientOptions.ConnectionOptions.DialOptions = []grpc.DialOption{grpc.WithChainUnaryInterceptor(printNotices())}
+	connection.Logger = slog.Default()
+
+	if parent != nil {
+		report := func(notice Notice) { _ = parent.Report(notice) } // it fails only if the parent is gone
+		connection.ConnectionOptions.DialOptions = []grpc.DialOption{grpc.WithChainUnaryInterceptor(config.watchConnection(report))}
+		return parent.RunWorker(connection, config.TaskQueue, options, func(r worker.Registry) { register(r, world) })
 	}
-	clientOptions.Logger = slog.Default()
-	c, err := client.Dial(clientOptions)
+	c, err := client.Dial(connection)
 	if err != nil {
-		return fmt.Errorf("no Temporal server answers; `go tool lab serve` starts one: %w", err)
+		return fmt.Errorf("connect to Temporal (`go tool lab serve` starts a server): %w", err)
 	}
 	defer c.Close()
-
-	w := worker.New(c, taskQueue, options)
+	w := worker.New(c, config.TaskQueue, options)
 	register(w, world)
-	if !notices {
-		return w.Run(worker.InterruptCh())
-	}
-	// lab run stops a worker by closing its input, which works on Windows too.
-	if err := w.Start(); err != nil {
-		return err
-	}
-	defer w.Stop()
-	_, err = io.Copy(io.Discard, os.Stdin)
-	return err
+	return w.Run(worker.InterruptCh())
 }
 
 func findWorld(address string) (sim.World, error) {

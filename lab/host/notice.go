@@ -2,14 +2,17 @@ package host
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
+	"path"
 	"strings"
-	"sync"
 
+	enumspb "go.temporal.io/api/enums/v1"
 	failurepb "go.temporal.io/api/failure/v1"
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/api/workflowservice/v1"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/types/known/durationpb"
 )
 
 // NoticeKind says what a Notice is about.
@@ -17,66 +20,93 @@ type NoticeKind string
 
 // The kinds of Notice.
 const (
-	Polling        NoticeKind = "polling"         // the worker has started
 	Heartbeat      NoticeKind = "heartbeat"       // the server accepted an activity's heartbeat
 	TaskFailed     NoticeKind = "task failed"     // a workflow task failed, or the server refused its commands
 	ActivityFailed NoticeKind = "activity failed" // one attempt did
 	WorkflowFailed NoticeKind = "workflow failed" // a child, perhaps
+	Denied         NoticeKind = "denied"          // the credentials do not allow a worker
+
+	// These two are sent only if Config.Paced is set.
+	WantsTask NoticeKind = "wants task" // the worker polls for a workflow task once the parent answers
+	Commands  NoticeKind = "commands"   // a workflow task has sent its commands
 )
 
-// Notice is something that passed between a worker and the server. With the
-// flag -notices a worker prints each as it happens, so none dies with the worker.
+// Notice is something that passed between a worker and the server.
 type Notice struct {
-	Kind    NoticeKind
-	Message string `json:",omitempty"`
-	Stack   string `json:",omitempty"`
+	Kind           NoticeKind
+	Message, Stack string
+	Actions        int // about how many Temporal Cloud would count for it
 }
 
-// noticeMark sets a notice apart from whatever the lesson's code prints.
-const noticeMark = "\x00notice "
-
-// ParseNotice reads a line of a worker's output.
-func ParseNotice(line string) (notice Notice, ok bool) {
-	_, text, marked := strings.Cut(line, noticeMark)
-	ok = marked && json.Unmarshal([]byte(text), &notice) == nil
-	return notice, ok
+// IsDenied reports whether the server refused a call because of its credentials.
+func IsDenied(err error) bool {
+	code := serviceerror.ToStatus(err).Code()
+	return code == codes.PermissionDenied || code == codes.Unauthenticated
 }
 
-func (n Notice) print() {
-	text, _ := json.Marshal(n) // only strings
-	fmt.Printf("%s%s\n", noticeMark, text)
-}
-
-// printNotices watches the connection, which is below the SDK's throttling of
-// heartbeats and is the only place that sees the server refuse a command.
-func printNotices() grpc.UnaryClientInterceptor {
-	polling := sync.OnceFunc(Notice{Kind: Polling}.print)
+// watchConnection sits below the SDK's throttling of heartbeats, and is the only
+// place that sees the server refuse a command.
+func (c Config) watchConnection(report func(Notice)) grpc.UnaryClientInterceptor {
 	return func(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn,
 		invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
-		if _, ok := request.(*workflowservice.PollWorkflowTaskQueueRequest); ok {
-			polling()
-		}
-		err := invoke(ctx, method, request, reply, conn, options...)
 		switch request := request.(type) {
+		case *workflowservice.PollWorkflowTaskQueueRequest:
+			if c.Paced {
+				report(Notice{Kind: WantsTask})
+			}
+		case *workflowservice.RespondWorkflowTaskCompletedRequest:
+			c.adjust(request)
+		}
+
+		err := invoke(ctx, method, request, reply, conn, options...)
+
+		switch request := request.(type) {
+		case *workflowservice.DescribeNamespaceRequest, *workflowservice.PollWorkflowTaskQueueRequest, *workflowservice.PollActivityTaskQueueRequest:
+			if IsDenied(err) {
+				report(Notice{Kind: Denied, Message: fmt.Sprintf("%s: %s", path.Base(method), serviceerror.ToStatus(err).Message())})
+			}
 		case *workflowservice.RecordActivityTaskHeartbeatRequest:
 			if err == nil {
-				Notice{Kind: Heartbeat}.print()
+				report(Notice{Kind: Heartbeat, Actions: 1})
 			}
 		case *workflowservice.RespondActivityTaskFailedRequest:
-			failureNotice(ActivityFailed, request.GetFailure()).print()
+			notice := failureNotice(ActivityFailed, request.GetFailure())
+			notice.Actions = 1 // the retry
+			report(notice)
 		case *workflowservice.RespondWorkflowTaskFailedRequest:
-			failureNotice(TaskFailed, request.GetFailure()).print()
+			report(failureNotice(TaskFailed, request.GetFailure()))
 		case *workflowservice.RespondWorkflowTaskCompletedRequest:
 			if err != nil {
-				Notice{Kind: TaskFailed, Message: err.Error()}.print()
+				report(Notice{Kind: TaskFailed, Message: err.Error()})
 			}
+			actions := len(request.GetCommands()) // few are free, and counting them only lowers the pace
 			for _, command := range request.GetCommands() {
-				if failure := command.GetFailWorkflowExecutionCommandAttributes().GetFailure(); failure != nil {
-					failureNotice(WorkflowFailed, failure).print()
+				if command.GetCommandType() == enumspb.COMMAND_TYPE_START_CHILD_WORKFLOW_EXECUTION {
+					actions++
 				}
+				if failure := command.GetFailWorkflowExecutionCommandAttributes().GetFailure(); failure != nil {
+					report(failureNotice(WorkflowFailed, failure))
+				}
+			}
+			if c.Paced {
+				report(Notice{Kind: Commands, Actions: actions})
 			}
 		}
 		return err
+	}
+}
+
+// adjust protects a cluster from a workflow task's commands.
+func (c Config) adjust(request *workflowservice.RespondWorkflowTaskCompletedRequest) {
+	if c.Paced && !request.GetForceCreateNewWorkflowTask() {
+		request.ReturnNewWorkflowTask = false // a task that came in the reply would not wait its turn
+	}
+	for _, command := range request.GetCommands() {
+		// A child does not inherit its parent's timeout, and may outlive its parent.
+		child := command.GetStartChildWorkflowExecutionCommandAttributes()
+		if child != nil && c.Lifetime != 0 && child.GetWorkflowExecutionTimeout().AsDuration() == 0 {
+			child.WorkflowExecutionTimeout = durationpb.New(c.Lifetime)
+		}
 	}
 }
 

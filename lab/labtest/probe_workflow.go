@@ -39,9 +39,6 @@ func (p *probe) InterceptWorkflow(_ workflow.Context, next interceptor.WorkflowI
 	return &workflowInbound{WorkflowInboundInterceptorBase: interceptor.WorkflowInboundInterceptorBase{Next: next}, probe: p}
 }
 
-const stuckWorkflow = "On a real server a workflow that panics does not fail: its task is retried " +
-	"until somebody deploys a fix."
-
 type workflowInbound struct {
 	interceptor.WorkflowInboundInterceptorBase
 	probe *probe
@@ -53,7 +50,7 @@ func (w *workflowInbound) Init(next interceptor.WorkflowOutboundInterceptor) err
 
 //workflowcheck:ignore
 func (w *workflowInbound) ExecuteWorkflow(ctx workflow.Context, in *interceptor.ExecuteWorkflowInput) (any, error) {
-	defer w.probe.watchPanic(stuckWorkflow)
+	defer w.probe.watchPanic(explain.StuckWorkflow)
 	result, err := w.Next.ExecuteWorkflow(ctx, in)
 	w.probe.watchError(err)
 	return result, err

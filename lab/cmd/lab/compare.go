@@ -75,9 +75,16 @@ func (c cli) compare(ctx context.Context, flags *compareFlags) error {
 	if err := errors.Join(flags.settle(lessons...), compareCheckFile(flags.html), compareCheckFile(flags.svg)); err != nil {
 		return err
 	}
+	var reports []trial.Report
+	fail := func(err error) error {
+		if report, wanted := flags.machineFault(ctx, lessons[len(reports)], err); wanted {
+			return errors.Join(err, writeJSON(c.out, append(reports, report)))
+		}
+		return err
+	}
 	target, err := flags.connect(ctx, lessons...)
 	if err != nil {
-		return err
+		return fail(err)
 	}
 	defer target.Close()
 
@@ -87,11 +94,12 @@ func (c cli) compare(ctx context.Context, flags *compareFlags) error {
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", whose, flags.describe(course.Lesson{}))
 	flags.announceIncidents()
-	reports := make([]trial.Report, len(lessons))
-	for i, lesson := range lessons {
-		if reports[i], err = flags.measureLesson(ctx, target, lesson); err != nil {
-			return err
+	for _, lesson := range lessons {
+		report, err := flags.measureLesson(ctx, target, lesson)
+		if err != nil {
+			return fail(err)
 		}
+		reports = append(reports, report)
 	}
 
 	comparison := report.Comparison{

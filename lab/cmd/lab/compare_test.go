@@ -51,6 +51,8 @@ func TestCompareRefusesNonsenseBeforeAnythingStarts(t *testing.T) {
 		"Lesson 5 lifts":        func(f *compareFlags) { f.Bank.Accounts = 20_000 },
 		"--concurrency":         func(f *compareFlags) { f.Concurrency = 0 },
 		"--workers":             func(f *compareFlags) { f.Workers = 0 },
+		"needs --cluster":       func(f *compareFlags) { f.pace = 5 },
+		"cannot be negative":    func(f *compareFlags) { f.pace = -1 },
 		"--kill-after":          func(f *compareFlags) { f.killAfter = []time.Duration{-time.Second} },
 		"folder does not exist": func(f *compareFlags) { f.svg = filepath.Join(t.TempDir(), "missing", "chart.svg") },
 	} {

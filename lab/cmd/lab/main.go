@@ -95,13 +95,18 @@ func execute(ctx context.Context) int {
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 	err := root.ExecuteContext(ctx)
+	return exitCode(ctx, err, parsed)
+}
+
+// exitCode also prints an error that has not been printed yet.
+func exitCode(ctx context.Context, err error, parsed bool) int {
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, errReported): // also after Ctrl-C, which is how run --ui ends
+		return exitFailure
 	case ctx.Err() != nil || errors.Is(err, progress.ErrInterrupted):
 		return exitInterrupted
-	case errors.Is(err, errReported):
-		return exitFailure
 	}
 	fmt.Fprintln(os.Stderr, "lab:", err)
 	if !parsed || isUsageError(err) {

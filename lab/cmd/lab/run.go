@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -55,18 +56,24 @@ func (c cli) runLesson(ctx context.Context, lesson course.Lesson, code runCode, 
 	if err := job.settle(lesson); err != nil {
 		return err
 	}
+	fail := func(err error) error {
+		if report, wanted := job.machineFault(ctx, lesson, err); wanted {
+			return errors.Join(err, writeJSON(c.out, report))
+		}
+		return err
+	}
 	program, err := code.build(ctx, lesson)
 	if err != nil {
 		report, err := job.unbuilt(lesson, err)
 		if err != nil {
-			return err
+			return fail(err)
 		}
 		return c.runConclude(report, code, job)
 	}
 	defer program.Remove()
 	target, err := job.connect(ctx, lesson)
 	if err != nil {
-		return err
+		return fail(err)
 	}
 	defer target.Close()
 
@@ -80,12 +87,16 @@ func (c cli) runLesson(ctx context.Context, lesson course.Lesson, code runCode, 
 	}
 	report, err := job.measure(ctx, target, program)
 	if err != nil {
-		return err
+		return fail(err)
 	}
 	err = c.runConclude(report, code, job)
 	if link != "" {
 		fmt.Fprintf(os.Stderr, "\nThe Web UI stays up until you press Ctrl-C:\n%s\n", link)
-		<-ctx.Done()
+		select {
+		case <-ctx.Done():
+		case <-target.Stopped():
+			return target.Check()
+		}
 	}
 	return err
 }

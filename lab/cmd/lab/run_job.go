@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/report"
-	"temporallab/lab/internal/server"
 	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
 )
@@ -24,8 +24,9 @@ type runJob struct {
 	killAfter []time.Duration
 	incident  string
 	exact     bool
-	server    server.Options
+	server    harness.ServerOptions
 	cluster   bool
+	pace      int // Actions a second, on a cluster
 	json      bool
 }
 
@@ -48,6 +49,7 @@ func (j *runJob) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&j.RealTimeouts, "real-timeouts", false, "after a kill, wait for the activities' timeouts as production does")
 	flags.BoolVar(&j.server.StockPacing, "stock-pacing", false, "keep the pauses of an ordinary dev server")
 	flags.BoolVar(&j.cluster, "cluster", false, "use the cluster that TEMPORAL_ADDRESS or your profile names")
+	flags.IntVar(&j.pace, "actions-per-second", trial.DefaultActionsPerSecond, "with --cluster, take no more than this; 0 means no limit")
 	flags.BoolVar(&j.json, "json", false, "print the report as JSON")
 }
 
@@ -82,6 +84,10 @@ func (j *runJob) settle(lessons ...course.Lesson) error {
 	switch {
 	case j.cluster && (j.server.UI || j.server.StockPacing):
 		return usageErrorf("--ui and --stock-pacing are for the private server: a cluster has its own")
+	case j.pace < 0:
+		return usageErrorf("--actions-per-second cannot be negative, as %d is", j.pace)
+	case !j.cluster && j.pace != 0 && j.pace != trial.DefaultActionsPerSecond:
+		return usageErrorf("--actions-per-second needs --cluster: the private server has no limit")
 	case j.Concurrency < 1:
 		return usageErrorf("--concurrency must be at least 1, not %d", j.Concurrency)
 	case j.Workers < 1:
@@ -108,12 +114,12 @@ func (j *runJob) describe(lesson course.Lesson) string {
 	if j.exact || j.Bank.Latency == 0 {
 		about = ""
 	}
-	line := fmt.Sprintf("%s accounts of %s%v", comma(j.Bank.Accounts), about, j.Bank.Latency)
+	line := fmt.Sprintf("%s of %s%v", counted(j.Bank.Accounts, "account"), about, j.Bank.Latency)
 	switch {
 	case lesson == course.Lesson{}:
 		return fmt.Sprintf("%s, up to %s at a time", line, comma(concurrency))
 	case !lesson.IsBatch():
-		line = comma(j.Bank.Accounts) + " orders"
+		line = counted(j.Bank.Accounts, "order")
 	case lesson.Sequential:
 		concurrency = 1
 	}
@@ -129,7 +135,7 @@ func (j *runJob) connect(ctx context.Context, lessons ...course.Lesson) (*trial.
 		}
 		return trial.StartPrivate(ctx, program, j.server)
 	}
-	target, err := trial.DialCluster(ctx)
+	target, err := trial.DialCluster(ctx, j.pace)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +144,10 @@ func (j *runJob) connect(ctx context.Context, lessons ...course.Lesson) (*trial.
 		actions += j.ForecastActions(lesson)
 	}
 	fmt.Fprintf(os.Stderr, "On the cluster at %s, in the namespace %s.\n", target.Address, target.Namespace)
-	fmt.Fprintf(os.Stderr, "This will take an estimated %s Actions. Ctrl-C ends its workflows.\n", comma(actions))
+	fmt.Fprintf(os.Stderr, "This will take an estimated %s. Ctrl-C ends its workflows.\n", counted(actions, "Action"))
+	if j.pace != 0 {
+		fmt.Fprintf(os.Stderr, "It keeps to %s a second. --actions-per-second changes that.\n", counted(j.pace, "Action"))
+	}
 	return target, nil
 }
 
@@ -199,6 +208,14 @@ func (c runCode) build(ctx context.Context, lesson course.Lesson) (*trial.Progra
 	bar := report.NewBar(-1, fmt.Sprintf("Building lesson %d's worker", lesson.Number))
 	defer func() { _ = bar.Finish() }()
 	return trial.Build(ctx, lesson, answer)
+}
+
+// machineFault is the report of a run that err cut short, so that --json has
+// something to print. A wrong command line and Ctrl-C have none.
+func (j *runJob) machineFault(ctx context.Context, lesson course.Lesson, err error) (_ trial.Report, wanted bool) {
+	report := trial.NewReport(lesson, j.Options)
+	report.Problem, report.MachineFault = err.Error(), true
+	return report, j.json && ctx.Err() == nil && !isUsageError(err)
 }
 
 // unbuilt turns a compile error into a report, and passes any other error on.

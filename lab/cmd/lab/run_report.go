@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
@@ -81,7 +80,7 @@ func (c cli) runPrintKills(job *runJob, reports ...trial.Report) {
 				report.Lesson, kill.Seconds, comma(kill.Settled), comma(report.Accounts))
 		}
 		if len(report.Deploys) > 0 {
-			c.printf("Lesson %d's worker was stopped and replaced %s.\n", report.Lesson, english.Plural(len(report.Deploys), "time", ""))
+			c.printf("Lesson %d's worker was stopped and replaced %s.\n", report.Lesson, counted(len(report.Deploys), "time"))
 		}
 		if landed := len(report.Kills); landed < len(job.Kills) && report.Problem == "" {
 			c.printf("Lesson %d ended at %.1f s, too soon for the kill at %v.\n",
@@ -107,10 +106,18 @@ func (c cli) runPrintIncident(report trial.Report) {
 			report.Lesson, report.Seconds, report.RightFailure)))
 	case cost != nil:
 		c.printf("%s", prose.Paragraph(fmt.Sprintf(
-			"The incident cost lesson %d %+.1f s (%.1f s without it), %+d events and %+d Actions. The bank refused %s, "+
+			"The incident cost lesson %d %+.1f s (%.1f s without it), %s and %s. The bank refused %s, "+
 				"and the longest wait for the next account was %.1f s.", report.Lesson, cost.ExtraSeconds, cost.CalmSeconds,
-			cost.ExtraEvents, cost.ExtraActions, english.Plural(report.RefusedCalls, "call", ""), report.LongestPause)))
+			signed(cost.ExtraEvents, "event"), signed(cost.ExtraActions, "Action"), counted(report.RefusedCalls, "call"), report.LongestPause)))
 	}
+}
+
+// signed is counted for a difference, as in "+1 event".
+func signed(n int, noun string) string {
+	if n < 0 {
+		return "-" + counted(-n, noun)
+	}
+	return "+" + counted(n, noun)
 }
 
 func runAllWell(reports ...trial.Report) string {
@@ -126,12 +133,7 @@ const runSkippedTimeouts = `After a kill, lab starts another worker and fails th
 
 func (c cli) runPrintTrouble(prefix string, report trial.Report) {
 	if report.Problem != "" {
-		// What follows the first line is the compiler's, and keeps its shape.
-		sentence, rest, _ := strings.Cut(report.Problem, "\n")
-		c.printf("%s", prose.Paragraph(prefix+sentence))
-		if rest != "" {
-			c.printf("%s\n", prose.Escape(rest))
-		}
+		c.printf("%s\n", prose.Wrap(prose.Escape(prefix+report.Problem), prose.Columns-1))
 		return
 	}
 	if len(report.Faults) > 0 {
@@ -148,9 +150,5 @@ func (c cli) runPrintTrouble(prefix string, report trial.Report) {
 
 // conditions are what a timing depends on.
 func (j *runJob) conditions(server string) string {
-	workers := "1 worker"
-	if j.Workers > 1 {
-		workers = fmt.Sprint(j.Workers, " workers")
-	}
-	return fmt.Sprintf("Measured on %s, %s, %d CPUs", server, workers, runtime.NumCPU())
+	return fmt.Sprintf("Measured on %s, %s, %s", server, counted(j.Workers, "worker"), counted(runtime.NumCPU(), "CPU"))
 }

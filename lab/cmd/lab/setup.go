@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/report"
-	"temporallab/lab/internal/server"
 )
 
 func init() {
@@ -25,12 +25,12 @@ files, and keeps what it has done if you stop it.`,
 }
 
 func setup(ctx context.Context, c cli, _ []string) error {
-	var program server.Program
+	var program harness.Program
 	tasks := course.SetupTasks(c.lessons, course.SetupTask{Title: "Find a Temporal server, and start it", Do: func(ctx context.Context) (err error) {
 		if program, err = findServer(ctx); err != nil {
 			return err
 		}
-		running, err := program.Start(ctx, server.Options{})
+		running, err := program.Start(ctx, harness.ServerOptions{})
 		if err == nil {
 			running.Stop()
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -90,7 +89,7 @@ func (c cli) soak(ctx context.Context, names []string, flags soakFlags) error {
 	}
 	defer target.Close()
 
-	fmt.Fprintf(os.Stderr, "%s kills at random moments, among random incidents, from seed %d\n", comma(flags.kills), flags.seed)
+	fmt.Fprintf(os.Stderr, "%s at random moments, among random incidents, from seed %d\n", counted(flags.kills, "kill"), flags.seed)
 	bar := report.NewBar(flags.kills, "Kills")
 	_ = bar.RenderBlank()
 	err = s.run(ctx, func(ctx context.Context, program *trial.Program, options trial.Options) (trial.Report, error) {
@@ -234,6 +233,6 @@ func (c cli) soakPrint(tallies []*soakTally, asJSON bool) error {
 		return errReported
 	}
 	c.printf("%s", prose.Paragraph(fmt.Sprintf("%s and %s: 0 accounts lost, 0 credited twice, every total equal to the ledger.",
-		english.Plural(kills, "kill", ""), english.Plural(incidents, "incident", ""))))
+		counted(kills, "kill"), counted(incidents, "incident"))))
 	return nil
 }

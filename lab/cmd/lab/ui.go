@@ -11,12 +11,13 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/schollz/progressbar/v3"
 
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/server"
 )
 
 // findServer is server.Find, with the built-in server's first build shown.
-func findServer(ctx context.Context) (server.Program, error) {
+func findServer(ctx context.Context) (harness.Program, error) {
 	var bar *progressbar.ProgressBar
 	stage := ""
 	program, err := server.Find(ctx, func(p server.Progress) {

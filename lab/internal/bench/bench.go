@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/proc"
-	"temporallab/lab/internal/server"
 )
 
 // Row is one measurement and its baseline.
@@ -26,7 +26,7 @@ type Row struct {
 // Bench is what the benchmarks share.
 type Bench struct {
 	Lessons []course.Lesson
-	Server  server.Program
+	Server  harness.Program
 	Scratch string // an empty folder
 	Report  func(Row)
 }

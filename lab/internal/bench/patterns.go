@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"temporallab/lab/internal/course"
-	"temporallab/lab/internal/server"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
 )
@@ -17,7 +17,7 @@ import (
 // trials runs a lesson's solution, with any mistakes made in it, once for each
 // of the options. Each run has a server of its own, and atOnce of them overlap.
 func (b *Bench) trials(
-	ctx context.Context, lesson course.Lesson, mistakes []string, pacing server.Options, atOnce int, options ...trial.Options,
+	ctx context.Context, lesson course.Lesson, mistakes []string, pacing harness.ServerOptions, atOnce int, options ...trial.Options,
 ) ([]trial.Report, error) {
 	var combined course.Mistake
 	for _, name := range mistakes {
@@ -61,7 +61,7 @@ func (b *Bench) trials(
 func (b *Bench) pool(ctx context.Context) error {
 	lesson := b.Lessons[3]
 	reference := trial.Options{Bank: sim.Config{Accounts: 1000, Latency: 900 * time.Millisecond}, Concurrency: 100}
-	reports, err := b.trials(ctx, lesson, nil, server.Options{}, 1, reference)
+	reports, err := b.trials(ctx, lesson, nil, harness.ServerOptions{}, 1, reference)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (b *Bench) pool(ctx context.Context) error {
 	usual := []string{"heartbeat-every-tenth-account", "resume-from-count", "default-throttling"}
 	var repeated, lost, heartbeats [2]float64
 	for i, mistakes := range [][]string{nil, usual} {
-		if reports, err = b.trials(ctx, lesson, mistakes, server.Options{}, len(killed), killed...); err != nil {
+		if reports, err = b.trials(ctx, lesson, mistakes, harness.ServerOptions{}, len(killed), killed...); err != nil {
 			return err
 		}
 		for _, r := range reports {
@@ -94,7 +94,7 @@ func (b *Bench) pool(ctx context.Context) error {
 
 func (b *Bench) chunks(ctx context.Context) error {
 	accounts := sim.Config{Accounts: 10_000}
-	reports, err := b.trials(ctx, b.Lessons[4], nil, server.Options{StockPacing: true}, 1,
+	reports, err := b.trials(ctx, b.Lessons[4], nil, harness.ServerOptions{StockPacing: true}, 1,
 		trial.Options{Bank: accounts}, trial.Options{Bank: accounts, ChunksPerRun: 1})
 	if err != nil {
 		return err
@@ -104,7 +104,7 @@ func (b *Bench) chunks(ctx context.Context) error {
 }
 
 func (b *Bench) million(ctx context.Context) error {
-	reports, err := b.trials(ctx, b.Lessons[4], nil, server.Options{}, 1,
+	reports, err := b.trials(ctx, b.Lessons[4], nil, harness.ServerOptions{}, 1,
 		trial.Options{Bank: sim.Config{Accounts: 1_000_000}}, trial.Options{Bank: sim.Config{Accounts: 100_000}})
 	if err != nil {
 		return err

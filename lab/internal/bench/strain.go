@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"temporallab/lab/internal/server"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/trial"
 	"temporallab/lab/sim"
 )
@@ -31,7 +31,7 @@ func (b *Bench) strain(ctx context.Context) error {
 			c.options.Bank.Latency = latency
 			options = append(options, c.options)
 		}
-		reports, err := b.trials(ctx, lesson, nil, server.Options{}, 1, options...)
+		reports, err := b.trials(ctx, lesson, nil, harness.ServerOptions{}, 1, options...)
 		if err != nil {
 			return err
 		}

@@ -16,11 +16,19 @@ import (
 // NotToBlame is how every failure that is the machine's fault tells the learner so.
 const NotToBlame = "your code is not to blame"
 
+// StuckWorkflow follows the explanation of a workflow's panic.
+const StuckWorkflow = "On a real server a workflow that panics does not fail: its task is retried " +
+	"until somebody deploys a fix."
+
 // sdkErrors are the SDK's messages that a newcomer cannot be expected to read.
 var sdkErrors = []struct {
 	pattern *regexp.Regexp
 	meaning string
 }{
+	{
+		regexp.MustCompile(`\w[\w.]* is not written yet`),
+		"The code is not finished: ${0}.",
+	},
 	{
 		regexp.MustCompile(`local activity (\w+) is not registered`),
 		"The local activity ${1} is not registered. A worker finds by name only what Register gives it.",
@@ -58,6 +66,12 @@ var sdkErrors = []struct {
 		regexp.MustCompile(`Pending(?:Activities|ChildWorkflows)LimitExceeded|number of pending (?:activities|child)`),
 		"The workflow has stalled: it asked for more than the server's limit of 2,000 pending activities or children. " +
 			"The server refuses its task, and would go on refusing it for ever. Keep a window in flight, as lesson 3 teaches.",
+	},
+	{
+		regexp.MustCompile(`GrpcMessageTooLarge|message after decompression larger than max`),
+		"A message to the server was larger than 4 MiB. If it holds the commands of a workflow task, the server " +
+			"terminates the workflow. All the activities and children that one task starts travel in one message, " +
+			"so give each only the data that it needs.",
 	},
 	{
 		regexp.MustCompile(`TMPRL1103|(?i:exceeds size limit|size exceeds limit|message larger than max)`),

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/prose"
 	"temporallab/lab/internal/report"
 	"temporallab/lab/internal/server"
@@ -58,7 +59,7 @@ func newWatcher(t Tracker, screen screen) *watcher {
 }
 
 // serverFinder is server.Find.
-type serverFinder func(context.Context, func(server.Progress)) (server.Program, error)
+type serverFinder func(context.Context, func(server.Progress)) (harness.Program, error)
 
 func (w *watcher) watch(ctx context.Context, lesson course.Lesson, keyboard keyboard, find serverFinder) error {
 	saves := newSaveFinder(w.Lessons)

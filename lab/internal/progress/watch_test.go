@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"temporallab/lab/internal/course/toycourse"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/server"
 )
 
@@ -50,8 +51,8 @@ func (s *watchSession) suspend() error {
 	return nil
 }
 
-func watchServerIsThere(context.Context, func(server.Progress)) (server.Program, error) {
-	return server.Program{}, nil
+func watchServerIsThere(context.Context, func(server.Progress)) (harness.Program, error) {
+	return harness.Program{}, nil
 }
 
 func (s *watchSession) Write(p []byte) (int, error) {
@@ -142,13 +143,13 @@ func TestTheEndOfTheInputIsAKey(t *testing.T) {
 
 func TestWatchBuildsTheServerWhileTheLearnerWorks(t *testing.T) {
 	fail := make(chan struct{})
-	s := startWatchSession(t, toycourse.Stub, func(ctx context.Context, report func(server.Progress)) (server.Program, error) {
+	s := startWatchSession(t, toycourse.Stub, func(ctx context.Context, report func(server.Progress)) (harness.Program, error) {
 		report(server.Progress{Stage: "compiling", Done: 1, Total: 4})
 		select {
 		case <-fail:
 		case <-ctx.Done():
 		}
-		return server.Program{}, errors.New("the proxy is down")
+		return harness.Program{}, errors.New("the proxy is down")
 	})
 	s.expect("not written")
 	s.expect("building the server 25%")

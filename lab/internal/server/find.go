@@ -11,13 +11,6 @@ import (
 	"temporallab/lab/internal/harness"
 )
 
-// The harness's names for a server.
-type (
-	Program = harness.Program
-	Options = harness.ServerOptions
-	Server  = harness.Server
-)
-
 // Find returns the server to use: the one that LAB_SERVER names, else the
 // temporal CLI on PATH, else the built-in one, which it builds if need be.
 // progress is called only while that build runs or is waited for.

@@ -76,7 +76,7 @@ func (b *batch) drive(ctx context.Context) (err error) {
 		b.rightFailure = explain.Plainly(err.Error())
 		return nil
 	}
-	return explainEnd(err)
+	return b.explainEnd(ctx, b.execution, err)
 }
 
 func (b *batch) measure(ctx context.Context, report *Report) error {

@@ -3,24 +3,29 @@ package trial
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/proc"
 )
 
 // Program is a lesson's cmd/worker, built with one answer. Any number of runs
 // may share it.
 type Program struct {
 	Lesson course.Lesson
+	Remove func() // deletes the program
 	dir    string
 }
 
 // CompileError is what the go command said about an answer.
 type CompileError struct{ Output string }
 
-func (e CompileError) Error() string { return "The code does not compile:\n\n" + e.Output }
+// Error indents the compiler's lines, so that they are not wrapped.
+func (e CompileError) Error() string {
+	return "The code does not compile:\n\n  " + strings.ReplaceAll(e.Output, "\n", "\n  ")
+}
 
 // blamesALine tells an error in the lesson's files from a failed download or a full disk.
 var blamesALine = regexp.MustCompile(`(?m)^(?:\.[/\\])?(?:cmd.worker.)?[^/\\:]+\.go:\d+`)
@@ -36,11 +41,11 @@ func Build(ctx context.Context, lesson course.Lesson, answer course.Answer) (*Pr
 		defer remove()
 		module = assembled
 	}
-	dir, err := os.MkdirTemp("", "temporal-lab-")
+	dir, remove, err := proc.TempDir()
 	if err != nil {
-		return nil, fmt.Errorf("make a folder for the worker: %w", err)
+		return nil, err
 	}
-	p := &Program{Lesson: lesson, dir: dir}
+	p := &Program{Lesson: lesson, Remove: remove, dir: dir}
 
 	// Leaving out the debugger's tables halves the link. Stack traces keep their lines.
 	if _, err := module.Output(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", p.path(), "./cmd/worker"); err != nil {
@@ -55,6 +60,3 @@ func Build(ctx context.Context, lesson course.Lesson, answer course.Answer) (*Pr
 
 // Windows needs the extension, and other systems do not mind it.
 func (p *Program) path() string { return filepath.Join(p.dir, "worker.exe") }
-
-// Remove deletes the program.
-func (p *Program) Remove() { _ = os.RemoveAll(p.dir) }

@@ -35,10 +35,11 @@ type variant struct {
 
 type orderRun struct {
 	execution
-	card     string
-	ended    bool
-	latency  time.Duration
-	received shop.Cents // the receipt's total
+	card       string
+	ended      bool
+	hasReceipt bool
+	latency    time.Duration
+	received   shop.Cents // the receipt's total
 }
 
 func newCheckout(r *run) *checkout {
@@ -107,12 +108,15 @@ func (c *checkout) order(ctx context.Context, v *variant, name string, declined 
 	if declined {
 		order.CardToken = sim.DeclinedCard
 	}
+	const mostActions = 10
+	c.target.pace.wait(ctx, mostActions*max(c.Concurrency, 1)) // here, so that the pace is not timed as latency
 	began := time.Now()
 	e, receipt, err := await[shop.Order, shop.Receipt](ctx, c.run, id, v.workflow, order)
+	hasReceipt := err == nil
 	if declined && workflowEnded(err) {
 		err = nil
 	}
-	return orderRun{e, order.CardToken, err == nil, time.Since(began), receipt.Price.Total}, explainEnd(err)
+	return orderRun{e, order.CardToken, err == nil, hasReceipt, time.Since(began), receipt.Price.Total}, c.explainEnd(ctx, e, err)
 }
 
 func (c *checkout) measure(ctx context.Context, report *Report) error {
@@ -153,12 +157,15 @@ func (c *checkout) audit(report *Report) {
 	}
 	c.callsMu.Lock()
 	defer c.callsMu.Unlock()
-	wrongAmount := 0
+	wrongAmount, unpaidReceipts := 0, 0
 	for _, order := range c.local.orders {
 		charges := taken[order.card]
 		switch {
 		case order.card == sim.DeclinedCard:
 			report.Failed++
+			if order.hasReceipt {
+				unpaidReceipts++
+			}
 			continue
 		case len(charges) == 0:
 			report.Lost++
@@ -179,6 +186,7 @@ func (c *checkout) audit(report *Report) {
 		}
 	}
 	fault("Orders that were never charged", report.Lost)
+	fault("Orders that got a receipt although their card was declined", unpaidReceipts)
 	fault("Orders that were charged twice", report.CreditedTwice)
 	fault("Orders whose charge is not the total on their receipt", wrongAmount)
 }

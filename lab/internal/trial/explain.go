@@ -1,17 +1,17 @@
 package trial
 
 import (
+	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"regexp"
 	"strings"
-	"time"
 
+	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/temporal"
 
-	"temporallab/lab/history"
 	"temporallab/lab/host"
 	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/harness"
 )
 
 // problem is why an answer did not run to its end, in words for the learner.
@@ -19,66 +19,40 @@ type problem string
 
 func (p problem) Error() string { return string(p) }
 
-var notWritten = regexp.MustCompile(`\S+ is not written yet`)
-
-// deadEnd recognises the failures that no retry mends, so that waiting would teach nothing.
-func deadEnd(message string) problem {
-	if stub := notWritten.FindString(message); stub != "" {
-		return problem("The code is not finished: " + history.Printable(stub) + ".")
-	}
-	return problem(explain.Meaning(message))
-}
-
-// explainNotice returns "" for a failure that the run may get over.
+// explainNotice returns "" for a failure that the run may get over. No retry
+// fixes the others, so waiting would teach nothing.
 func explainNotice(notice host.Notice) problem {
-	if strings.Contains(notice.Message, "TMPRL1101") {
+	if explain.IsDeadlock(notice.Message) {
 		return "" // the deadlock detector also fires on a busy machine, and then the retry works
 	}
-	if found := deadEnd(notice.Message); found != "" {
-		return found
+	panicked := ""
+	if notice.Kind == host.TaskFailed {
+		panicked = explain.Panic(notice.Message, notice.Stack)
 	}
-	if place := explain.Place(notice.Stack); notice.Kind == host.TaskFailed && place != "" {
-		return problem(fmt.Sprintf("The workflow has stalled: it panicked at %s, and its task would be retried for ever: %s",
-			place, explain.Plainly(notice.Message)))
+	if panicked != "" {
+		panicked += "\n\n" + explain.StuckWorkflow
 	}
-	return ""
-}
-
-func explainStart(err error) error {
-	if found := deadEnd(err.Error()); found != "" {
-		return found
-	}
-	return err
+	return problem(cmp.Or(explain.Meaning(notice.Message), panicked))
 }
 
 func workflowEnded(err error) bool { return errors.As(err, new(*temporal.WorkflowExecutionError)) }
 
 // explainEnd turns a workflow's failure into a problem, and leaves other errors as they are.
-func explainEnd(err error) error {
-	if !workflowEnded(err) {
+func (r *run) explainEnd(ctx context.Context, e execution, err error) error {
+	switch {
+	case !workflowEnded(err):
 		return err
-	}
-	if found := deadEnd(err.Error()); found != "" {
-		return found
-	}
-	if strings.Contains(err.Error(), "WorkerKilled") {
+	case errors.As(err, new(*temporal.TerminatedError)):
+		// The SDK's error says only "terminated". The reason is in the last event.
+		last := r.target.client.GetWorkflowHistory(ctx, e.workflowID, "", false, enumspb.HISTORY_EVENT_FILTER_TYPE_CLOSE_EVENT)
+		reason := "no reason was given"
+		if last.HasNext() {
+			event, _ := last.Next() // nil gives no reason
+			reason = cmp.Or(event.GetWorkflowExecutionTerminatedEventAttributes().GetReason(), reason)
+		}
+		return problem(explain.Error("The workflow was terminated", reason))
+	case strings.Contains(err.Error(), harness.WorkerKilled):
 		return problem("The workflow failed: an activity ran out of attempts, and each kill or stop uses one up.")
 	}
-	return problem("The workflow failed: " + explain.Plainly(err.Error()))
-}
-
-func explainExit(exit error, lastWords string) problem {
-	if crash := explain.Crash(lastWords); crash != "" {
-		return problem(crash)
-	}
-	return problem(fmt.Sprintf("The worker process ended by itself (%v). Its last words: %s", exit, explain.Plainly(lastWords)))
-}
-
-func explainStall(still time.Duration, lastFailure string) problem {
-	message := fmt.Sprintf("The workflow has stalled: it has finished nothing for %v. It waits for something "+
-		"that does not come, or goes round in a loop.", still.Round(time.Second))
-	if lastFailure != "" {
-		message += " The last failure: " + explain.Plainly(lastFailure)
-	}
-	return problem(message)
+	return problem(explain.Error("The workflow failed", err.Error()))
 }

@@ -56,10 +56,11 @@ type Kill struct {
 }
 
 const (
-	maxPayloadBytes = 2 << 20
-	maxOrders       = 10_000
-	maxWorkers      = 64
-	maxLatency      = time.Minute
+	maxPayloadBytes  = 2 << 20
+	maxOrders        = 10_000
+	maxWorkers       = 64
+	maxLatency       = time.Minute
+	maxChargeLatency = 25 * time.Second // a charge times out after 30
 )
 
 // MaxListedAccounts is how many accounts fit in the input of lessons 2 to 4.
@@ -86,6 +87,8 @@ func (o Options) Check(lesson course.Lesson) error {
 			lesson.Number, comma(MaxListedAccounts()), comma(accounts))
 	case accounts > sim.MaxAccounts:
 		return fmt.Errorf("the simulated bank holds at most %s accounts, not %s", comma(sim.MaxAccounts), comma(accounts))
+	case !lesson.IsBatch() && o.Bank.Latency > maxChargeLatency:
+		return fmt.Errorf("lesson 1's latency is at most %v, not %v: each attempt at a charge times out after 30s", maxChargeLatency, o.Bank.Latency)
 	case o.Bank.Latency < 0 || o.Bank.Latency > maxLatency:
 		return fmt.Errorf("the latency must be from 0 to %v, not %v", maxLatency, o.Bank.Latency)
 	case !(o.Bank.FailRate >= 0 && o.Bank.FailRate <= 1): // NaN fails both

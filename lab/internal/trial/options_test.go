@@ -2,7 +2,6 @@ package trial
 
 import (
 	"encoding/json"
-	"errors"
 	"math"
 	"testing"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"temporallab/lab/bank"
 	"temporallab/lab/host"
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/explain"
 	"temporallab/lab/sim"
 )
 
@@ -35,6 +35,10 @@ func TestNonsenseIsRefused(t *testing.T) {
 		assert.ErrorContains(t, options.Check(lessons[3]), says)
 	}
 	assert.NoError(t, Options{Bank: sim.Config{Accounts: 1_000_000}}.Check(lessons[4]))
+
+	slow := Options{Bank: sim.Config{Accounts: 1, Latency: 30 * time.Second}}
+	assert.NoError(t, slow.Check(lessons[3]))
+	assert.ErrorContains(t, slow.Check(lessons[0]), "times out after 30s")
 }
 
 func TestTheLongestListJustFitsAPayload(t *testing.T) {
@@ -71,7 +75,7 @@ func TestOnlyAHopelessFailureStopsARun(t *testing.T) {
 	assert.Contains(t, explainNotice(host.Notice{Kind: host.TaskFailed, Message: "boom", Stack: stack}), "panicked at pool.go:42")
 	assert.Contains(t, explainNotice(host.Notice{Kind: host.ActivityFailed, Message: "[TMPRL1103] Attempted"}), "2 MiB")
 
-	crash := explainExit(errors.New("exit status 2"), "panic: \x1b[2Jboom\n\n"+stack)
+	crash := explain.Exit("exit status 2", "panic: \x1b[2Jboom\n\n"+stack)
 	assert.Contains(t, crash, "panicked at pool.go:42")
 	assert.NotContains(t, crash, "\x1b")
 }

@@ -22,6 +22,9 @@ type Report struct {
 	Problem string   `json:"problem,omitempty"` // why it did not run to its end; the figures stop there
 	Faults  []string `json:"faults"`            // where a finished run and the ledger disagree
 
+	// MachineFault means that the Problem is not in the code: the server died, for example.
+	MachineFault bool `json:"machine_fault,omitempty"`
+
 	Incidents    []string `json:"incidents,omitempty"`     // their stories
 	RightFailure string   `json:"right_failure,omitempty"` // the error of a batch that had to fail, and did
 	Cost         *Cost    `json:"incident_cost,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/url"
 	"os/exec"
+	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
@@ -15,8 +16,9 @@ import (
 	"go.temporal.io/sdk/client"
 
 	"temporallab/lab/host"
+	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/proc"
-	"temporallab/lab/internal/server"
 )
 
 // Target is the Temporal service that runs take place on. Any number of runs
@@ -26,12 +28,13 @@ type Target struct {
 	Description        string // in words, to print beside a timing
 
 	client  client.Client
-	private *server.Server // nil for a cluster
+	private *harness.Server // nil for a cluster
+	pace    *pace
 }
 
 // StartPrivate starts a server of its own. Neither the environment nor a
 // profile can turn it, or its workers, towards another.
-func StartPrivate(ctx context.Context, program server.Program, options server.Options) (*Target, error) {
+func StartPrivate(ctx context.Context, program harness.Program, options harness.ServerOptions) (*Target, error) {
 	s, err := program.Start(ctx, options)
 	if err != nil {
 		return nil, err
@@ -48,12 +51,16 @@ func StartPrivate(ctx context.Context, program server.Program, options server.Op
 }
 
 // DialCluster connects to the cluster that the SDK's environment configuration names.
-func DialCluster(ctx context.Context) (*Target, error) {
+// Its runs together take at most actionsPerSecond, on average. 0 means no limit.
+func DialCluster(ctx context.Context, actionsPerSecond int) (*Target, error) {
 	options, err := host.ClientOptions()
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{Description: "an existing cluster"}
+	t := &Target{Description: "an existing cluster", pace: newPace(actionsPerSecond)}
+	if t.pace != nil {
+		t.Description += fmt.Sprintf(" with --actions-per-second %d", actionsPerSecond)
+	}
 	if err := t.dial(ctx, options); err != nil {
 		return nil, err
 	}
@@ -76,11 +83,48 @@ func (t *Target) dial(ctx context.Context, options client.Options) (err error) {
 	return nil
 }
 
-// configureWorker points a worker's command at the target. Left alone, it finds a cluster as DialCluster did.
-func (t *Target) configureWorker(worker *exec.Cmd) {
+// lifetime ends the workflows on a cluster if this process is killed, and cannot end them itself.
+func (t *Target) lifetime() time.Duration {
 	if t.private != nil {
-		worker.Args, worker.Env = append(worker.Args, "-address", t.Address), proc.Environ()
+		return 0
 	}
+	return 7 * 24 * time.Hour
+}
+
+// workerCommand points a worker at the target. Given no address, it finds a cluster as DialCluster did.
+func (t *Target) workerCommand(path string) harness.WorkerCommand[host.Config, host.Notice] {
+	cmd, config := exec.Command(path), host.Config{Lifetime: t.lifetime(), Paced: t.pace != nil}
+	if t.private != nil {
+		config.Address, cmd.Env = t.Address, proc.Environ()
+	}
+	return harness.WorkerCommand[host.Config, host.Notice]{Cmd: cmd, Config: config}
+}
+
+// Stopped is closed when a private server's process has ended.
+func (t *Target) Stopped() <-chan struct{} {
+	if t.private == nil {
+		return nil
+	}
+	return t.private.Done()
+}
+
+// Check returns an error if the server has died or no longer answers.
+func (t *Target) Check() error {
+	if t.private != nil {
+		return t.private.Check()
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	_, err := t.client.WorkflowService().GetSystemInfo(ctx, &workflowservice.GetSystemInfoRequest{})
+	if err != nil && !host.IsDenied(err) {
+		return fmt.Errorf("the cluster at %s no longer answers: %w", t.Address, err)
+	}
+	return nil
+}
+
+func (t *Target) denied(call string) error {
+	return fmt.Errorf("the cluster at %s refused %s\nA run needs credentials that may write to the namespace %q",
+		t.Address, explain.Plainly(call), t.Namespace)
 }
 
 // Link is a workflow's page in the Web UI, or "" if the server was started without one.
@@ -106,14 +150,14 @@ func (t *Target) isRunning(ctx context.Context, workflowID string) bool {
 
 // terminate ends a workflow and its children, whatever their ParentClosePolicy.
 func (t *Target) terminate(ctx context.Context, workflowID string) error {
-	err := t.client.TerminateWorkflow(ctx, workflowID, "", "its lab run was stopped")
-	if err != nil && !isNotFound(err) {
-		return fmt.Errorf("the workflow %s may still be running, so terminate it yourself: %w", workflowID, err)
-	}
+	refused := t.client.TerminateWorkflow(ctx, workflowID, "", "its lab run was stopped")
 	description, err := t.client.DescribeWorkflow(ctx, workflowID, "")
-	if isNotFound(err) {
+	switch {
+	case isNotFound(err):
 		return nil
-	} else if err != nil {
+	case refused != nil && !isNotFound(refused):
+		return fmt.Errorf("the workflow %s may still be running, so terminate it yourself: %w", workflowID, refused)
+	case err != nil:
 		return fmt.Errorf("children of the workflow %s may still be running: %w", workflowID, err)
 	}
 	for _, pending := range description.RawResponse.GetPendingChildren() {

@@ -2,11 +2,12 @@
 // processes on a real server, and checks it against the simulation's ledger.
 //
 //	program, err := trial.Build(ctx, lesson, answer)
-//	target, err := trial.StartPrivate(ctx, serverProgram, server.Options{})
+//	target, err := trial.StartPrivate(ctx, serverProgram, harness.ServerOptions{})
 //	report, err := trial.Run(ctx, target, program, trial.Options{Bank: sim.Config{Accounts: 1000}})
 package trial
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -19,6 +20,9 @@ import (
 
 	"go.temporal.io/sdk/client"
 
+	"temporallab/lab/host"
+	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/sim"
 )
 
@@ -80,26 +84,41 @@ func Run(ctx context.Context, target *Target, program *Program, options Options)
 	report := NewReport(lesson, options)
 	report.Server = target.Description
 	elapsed, outcome := r.execute(ctx)
-	if err := r.endWorkflows(ctx); err != nil {
+	if err := r.cleanUp(ctx, outcome); err != nil {
 		return Report{}, err
-	}
-	if ctx.Err() != nil {
-		return Report{}, context.Cause(ctx)
 	}
 	if found, ok := errors.AsType[problem](outcome); ok {
 		report.Problem = string(found)
-	} else if outcome != nil {
-		return Report{}, outcome
 	}
 
 	report.Seconds = elapsed.Seconds()
 	report.Kills, report.Deploys = append(report.Kills, r.kills...), r.deploys
 	report.Heartbeats, report.PeakWorkerBytes = r.heartbeats, r.peakMemory
 	if err := r.job.measure(ctx, &report); err != nil {
-		return Report{}, err
+		return Report{}, cmp.Or(target.Check(), err)
 	}
 	report.OK = report.Problem == "" && len(report.Faults) == 0
 	return report, nil
+}
+
+// cleanUp ends the run's workflows, and returns the error that leaves the run
+// without a report. The first cause comes first, before what it led to.
+func (r *run) cleanUp(ctx context.Context, outcome error) error {
+	if outcome != nil && ctx.Err() == nil {
+		// With the server gone, a stall or an error says nothing about the answer.
+		outcome = cmp.Or(r.target.Check(), outcome)
+	}
+	if errors.Is(outcome, harness.ErrServerGone) {
+		return outcome // its workflows went with it
+	}
+	left := r.endWorkflows(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return cmp.Or(left, context.Cause(ctx))
+	case left == nil && errors.As(outcome, new(problem)):
+		return nil
+	}
+	return errors.Join(outcome, left)
 }
 
 // execute returns once every worker and watcher has ended.
@@ -114,6 +133,13 @@ func (r *run) execute(ctx context.Context) (time.Duration, error) {
 			r.endWorker(w)
 		}
 	}()
+	watchers.Go(func() {
+		select {
+		case <-r.target.Stopped():
+			r.stop(harness.ErrServerGone)
+		case <-ctx.Done():
+		}
+	})
 	for range max(r.Workers, 1) {
 		if err := r.startWorker(ctx); err != nil {
 			return 0, err
@@ -137,18 +163,22 @@ type execution struct{ workflowID, firstRunID string }
 
 // await starts a workflow and waits for its result. If the workflow fails, so does await.
 func await[Input, Result any](ctx context.Context, r *run, id, workflow string, input Input) (execution, Result, error) {
-	options := client.StartWorkflowOptions{ID: id, TaskQueue: r.id}
-	if r.target.private == nil {
-		options.WorkflowExecutionTimeout = 7 * 24 * time.Hour // in case this process is killed
-	}
+	options := client.StartWorkflowOptions{ID: id, TaskQueue: r.id, WorkflowExecutionTimeout: r.target.lifetime()}
+	r.target.pace.spend(1)
 	r.mu.Lock()
 	r.open[id] = true // already, because a start whose reply is lost may have worked
 	r.mu.Unlock()
 
 	var result Result
 	started, err := r.target.client.ExecuteWorkflow(ctx, options, workflow, input)
-	if err != nil {
-		return execution{}, result, explainStart(fmt.Errorf("start %s: %w", workflow, err))
+	switch {
+	case host.IsDenied(err):
+		r.forget(id)
+		return execution{}, result, r.target.denied("StartWorkflowExecution: " + err.Error())
+	case err != nil && explain.Meaning(err.Error()) != "":
+		return execution{}, result, problem(explain.Meaning(err.Error()))
+	case err != nil:
+		return execution{}, result, fmt.Errorf("start %s: %w", workflow, err)
 	}
 	e := execution{id, started.GetRunID()}
 	r.announce.Do(func() {
@@ -158,11 +188,15 @@ func await[Input, Result any](ctx context.Context, r *run, id, workflow string, 
 		}
 	})
 	if err = started.Get(ctx, &result); err == nil || workflowEnded(err) {
-		r.mu.Lock()
-		delete(r.open, id)
-		r.mu.Unlock()
+		r.forget(id)
 	}
 	return e, result, err
+}
+
+func (r *run) forget(workflowID string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.open, workflowID)
 }
 
 func (r *run) openWorkflows() []string {

@@ -11,10 +11,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	enumspb "go.temporal.io/api/enums/v1"
 
-	"temporallab/lab/history"
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/harness"
 	"temporallab/lab/internal/server"
 	"temporallab/lab/sim"
 )
@@ -28,7 +27,7 @@ func TestMain(m *testing.M) {
 	}
 	program, err := server.Find(context.Background(), func(server.Progress) {})
 	if err == nil {
-		private, err = StartPrivate(context.Background(), program, server.Options{})
+		private, err = StartPrivate(context.Background(), program, harness.ServerOptions{})
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -135,6 +134,7 @@ func TestADeadEndIsExplained(t *testing.T) {
 		says             string
 	}{
 		"stubs":         {4, 5, course.Lesson.Stubs, "The code is not finished"},
+		"too much data": {3, 1000, mistake("whole-list-to-each-activity"), "larger than 4 MiB"},
 		"2,001 at once": {3, 2001, mistake("all-at-once"), "limit of 2,000 pending activities"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -168,42 +168,46 @@ func TestACompileErrorNamesTheLine(t *testing.T) {
 	assert.ErrorContains(t, err, "pool.go:3")
 }
 
-func TestAnInterruptedRunLeavesNothingOnACluster(t *testing.T) {
-	program := build(t, 2, solution)
-	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "TEMPORAL_") {
-			t.Setenv(name, "") // so that it is put back
-			require.NoError(t, os.Unsetenv(name))
+func TestAReceiptForADeclinedCardIsAFault(t *testing.T) {
+	t.Parallel()
+	program := build(t, 1, func(lesson course.Lesson) (course.Answer, error) {
+		answer, err := lesson.Solution()
+		if err == nil {
+			const handled = "return shop.Receipt{}, chargeError(err)"
+			require.Contains(t, answer["workflow.go"], handled)
+			answer["workflow.go"] = strings.Replace(answer["workflow.go"], handled, "return receipt, nil", 1)
 		}
-	}
-	t.Setenv("TEMPORAL_CONFIG_FILE", os.DevNull)
-	t.Setenv("TEMPORAL_ADDRESS", private.Address)
-	cluster, err := DialCluster(t.Context())
-	require.NoError(t, err)
-	defer cluster.Close()
+		return answer, err
+	})
+	report := measure(t, program, Options{Bank: sim.Config{Accounts: 3, FailRate: 1}})
+	assert.False(t, report.OK)
+	assert.Equal(t, []string{"Orders that got a receipt although their card was declined: 3."}, report.Faults)
+}
 
-	// The second child never ends by itself.
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	ids := make(chan string, 1)
-	_, err = Run(ctx, cluster, program, Options{
-		Bank: sim.Config{Accounts: 3}, SlowAccount: 1, SlowBy: time.Hour,
-		Started: func(id string) { ids <- id },
-		Progress: func(int) {
-			id := <-ids
-			ids <- id
-			if runs, _ := history.Fetch(ctx, private.client, id, ""); len(runs) == 3 {
-				interrupt()
-			}
+func TestATerminatedWorkflowGivesTheReason(t *testing.T) {
+	t.Parallel()
+	report := measure(t, build(t, 4, solution), Options{
+		Bank: sim.Config{Accounts: 1}, SlowBy: time.Hour,
+		Started: func(id string) {
+			assert.NoError(t, private.client.TerminateWorkflow(t.Context(), id, "", "out of budget"))
 		},
 	})
-	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, "The workflow was terminated:\n\nout of budget", report.Problem)
+}
 
-	runs, err := history.Fetch(t.Context(), private.client, <-ids, "")
+func TestADeadServerIsNotTheAnswersProblem(t *testing.T) {
+	t.Parallel()
+	doomed, err := harness.FindForTests(t.Context())
 	require.NoError(t, err)
-	require.Len(t, runs, 3)
-	assert.NotEmpty(t, runs[0].OfType(enumspb.EVENT_TYPE_WORKFLOW_EXECUTION_TERMINATED))
-	for _, run := range runs {
-		assert.False(t, private.isRunning(t.Context(), run.WorkflowID), run.WorkflowID)
-	}
+	target, err := StartPrivate(t.Context(), doomed, harness.ServerOptions{})
+	require.NoError(t, err)
+	defer target.Close()
+
+	// With this account, no stall would be noticed for hours.
+	_, err = Run(t.Context(), target, build(t, 4, solution), Options{
+		Bank: sim.Config{Accounts: 1}, SlowBy: time.Hour, Started: func(string) { target.private.Stop() },
+	})
+	require.ErrorIs(t, err, harness.ErrServerGone)
+	assert.ErrorContains(t, err, target.Address)
+	assert.NotContains(t, err.Error(), "terminate")
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"temporallab/lab/failover"
+	"temporallab/lab/internal/explain"
+	"temporallab/lab/internal/harness"
+	"temporallab/lab/internal/stall"
 )
 
 // patience outlasts what a healthy run can wait for: after a kill, the sticky
@@ -15,29 +17,40 @@ const patience = 30 * time.Second
 
 // watch shows progress, samples memory, and stops a run that has stalled.
 func (r *run) watch(ctx context.Context) {
-	settled, moved := 0, r.began
-	for pause(ctx, 50*time.Millisecond) {
-		r.sampleMemory()
-		if now := r.job.settled(); now != settled {
-			settled, moved = now, time.Now()
-		}
-		if r.Progress != nil {
-			r.Progress(settled)
-		}
-
-		// The slowest account takes five times the mean, and may be tried again.
-		allowed := patience + 10*r.Bank.Latency + 2*r.SlowBy + r.extraPatience()
-		r.mu.Lock()
-		for _, kill := range r.kills {
-			// An answer without a checkpoint does everything again, and gets there in the end.
-			allowed += time.Duration(kill.Seconds * float64(time.Second))
-		}
-		lastFailure := r.lastFailure
-		r.mu.Unlock()
-		if still := time.Since(moved); still > allowed {
-			r.stop(explainStall(still, lastFailure))
+	stalled := stall.Watch(ctx, func() int64 { return int64(r.job.settled()) }, r.patience)
+	for tick := time.Tick(50 * time.Millisecond); ; {
+		select {
+		case <-tick:
+			r.sampleMemory()
+			if r.Progress != nil {
+				r.Progress(r.job.settled())
+			}
+		case <-stalled:
+			message := explain.Stall(r.patience())
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			if r.lastFailure != "" {
+				message += " The last failure: " + explain.Plainly(r.lastFailure)
+			}
+			r.stop(problem(message))
+			return
+		case <-ctx.Done():
+			return
 		}
 	}
+}
+
+// patience is how long a right answer may stand still in this run.
+func (r *run) patience() time.Duration {
+	// The slowest account takes five times the mean, and may be tried again.
+	allowed := patience + 10*r.Bank.Latency + 2*r.SlowBy + r.extraPatience() + r.target.pace.longestWait()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, kill := range r.kills {
+		// An answer without a checkpoint does everything again, and gets there in the end.
+		allowed += time.Duration(kill.Seconds * float64(time.Second))
+	}
+	return allowed
 }
 
 func (r *run) killOnTime(ctx context.Context, schedule []Kill) {
@@ -57,11 +70,7 @@ func (r *run) killOnTime(ctx context.Context, schedule []Kill) {
 		if !pause(ctx, time.Until(from.Add(kill.After))) {
 			return
 		}
-		var err error
-		if settled, err = r.replaceBusiestWorker(ctx, kill.Graceful); err != nil {
-			r.stop(err)
-			return
-		}
+		settled = r.replaceBusiestWorker(ctx, kill.Graceful)
 	}
 }
 
@@ -80,9 +89,12 @@ func (r *run) heartbeatCount() int {
 }
 
 // replaceBusiestWorker returns how many accounts were settled when it ended.
-func (r *run) replaceBusiestWorker(ctx context.Context, graceful bool) (settled int, err error) {
+func (r *run) replaceBusiestWorker(ctx context.Context, graceful bool) (settled int) {
 	r.replacing.Lock()
 	defer r.replacing.Unlock()
+	if ctx.Err() != nil { // another schedule may have failed to start a worker
+		return 0
+	}
 	r.sampleMemory()
 	victim := slices.MaxFunc(r.liveWorkers(), func(a, b *worker) int {
 		return cmp.Compare(a.lastBusy.Load(), b.lastBusy.Load())
@@ -101,7 +113,7 @@ func (r *run) replaceBusiestWorker(ctx context.Context, graceful bool) (settled 
 	for _, id := range r.openWorkflows() {
 		landed = landed || r.target.isRunning(ctx, id)
 		if !r.RealTimeouts {
-			go failover.SkipTimeouts(ctx, r.target.client, r.target.Namespace, id, victim.identity)
+			go harness.SkipTimeouts(ctx, r.target.client, r.target.Namespace, victim.Identity, func() []string { return []string{id} })
 		}
 	}
 	if landed && ctx.Err() == nil {
@@ -109,7 +121,10 @@ func (r *run) replaceBusiestWorker(ctx context.Context, graceful bool) (settled 
 		*landings = append(*landings, kill)
 		r.mu.Unlock()
 	}
-	return kill.Settled, r.startWorker(ctx)
+	if err := r.startWorker(ctx); err != nil {
+		r.stop(err)
+	}
+	return kill.Settled
 }
 
 // pause waits, and reports whether ctx is still alive.

@@ -11,7 +11,7 @@ func AddressWorkflow(ctx workflow.Context, postalCode string) (string, error) {
 	// This workflow is in production, and testdata/address-before.json is a
 	// history that it wrote there.
 	//
-	// TODO (step 8): make new executions run NormalizePostalCode as a local
+	// TODO (step 9): make new executions run NormalizePostalCode as a local
 	// activity. Keep this code for the old ones, behind workflow.GetVersion.
 	regularCtx := workflow.WithActivityOptions(ctx, workflow.ActivityOptions{StartToCloseTimeout: 10 * time.Second})
 	normalize := workflow.ExecuteActivity(regularCtx, NormalizePostalCode, postalCode)

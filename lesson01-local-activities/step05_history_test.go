@@ -7,7 +7,9 @@ package checkout_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/require"
 	enumspb "go.temporal.io/api/enums/v1"
+	historypb "go.temporal.io/api/history/v1"
 	"go.temporal.io/sdk/worker"
 
 	"temporallab/lab/history"
@@ -28,12 +30,20 @@ func TestStep05_TwoMarkersAndOneScheduledActivity(t *testing.T) {
 		run := server.Start(checkout.QuickCheckoutWorkflow, newOrder())
 		step.Must(run.Wait(nil))
 
-		quick := run.Histories()[0]
-		markers := quick.LocalActivityMarkers()
-		scheduled := quick.OfType(enumspb.EVENT_TYPE_ACTIVITY_TASK_SCHEDULED)
-		if len(markers) != 2 || len(scheduled) != 1 {
-			step.Failf("The history has %d local-activity markers and %d scheduled activities, not 2 and 1.", len(markers), len(scheduled))
+		var markers, scheduled []*historypb.HistoryEvent
+		events := server.Client.GetWorkflowHistory(server.Context, run.ID, "", false, enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
+		for events.HasNext() {
+			event, err := events.Next()
+			step.Must(err)
+			switch {
+			case event.GetMarkerRecordedEventAttributes().GetMarkerName() == "LocalActivity":
+				markers = append(markers, event)
+			case event.GetEventType() == enumspb.EVENT_TYPE_ACTIVITY_TASK_SCHEDULED:
+				scheduled = append(scheduled, event)
+			}
 		}
+		require.Equal(step, 2, len(markers), "The history should have a marker for each of the two local activities.")
+		require.Equal(step, 1, len(scheduled), "The history should have one scheduled activity, which is the charge.")
 		task := scheduled[0].GetActivityTaskScheduledEventAttributes().GetWorkflowTaskCompletedEventId()
 		for _, marker := range markers {
 			if marker.GetMarkerRecordedEventAttributes().GetWorkflowTaskCompletedEventId() != task {
@@ -50,6 +60,7 @@ func TestStep05_TwoMarkersAndOneScheduledActivity(t *testing.T) {
 			step.Failf("The SDK's metric temporal_local_activity_total reads %d, not 2. It counts attempts.", attempts)
 		}
 
+		quick := run.Histories()[0]
 		regular, local := history.Count(twin.Histories()...), history.Count(quick)
 		step.CheckPrediction("EventsAllRegular", checkout.EventsAllRegular, regular.Events,
 			"That is 5 for the workflow, and 6 for each of three regular activities.")

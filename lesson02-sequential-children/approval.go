@@ -31,6 +31,6 @@ type Approval struct {
 
 // A person may take days to answer, and the workflow may be cancelled meanwhile.
 //
-// TODO (step 10): write a function that waits up to ApprovalTimeout for an
+// TODO (step 11): write a function that waits up to ApprovalTimeout for an
 // Approval on ApprovalSignal. A refusal is an AccountRejected error that says by
 // whom, and no answer is one too. A cancellation is neither: return its error.

@@ -70,7 +70,7 @@ func meet(step *labtest.Step, b *sim.Bank, limits bank.Limits, incidents ...sim.
 	return labtest.Meet(step, b, children.InterestAccrualBatch, input, incidents...)
 }
 
-// impatient gives a batch a short deadline, once step 11 has given its input one.
+// impatient gives a batch a short deadline, once step 13 has given its input one.
 func impatient(step *labtest.Step, input children.BatchInput) children.BatchInput {
 	return labtest.With(step, input, bank.Limits{Deadline: time.Minute})
 }

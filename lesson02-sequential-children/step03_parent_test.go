@@ -5,13 +5,21 @@ package children_test
 // children too, so this step sees every call that they make to the bank.
 
 import (
+	"errors"
+	"log/slog"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/mock"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/testsuite"
+
+	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
+	children "temporallab/lesson02-sequential-children"
 )
 
 func TestStep03_ChildrenRunOneAfterAnother(t *testing.T) {
@@ -43,6 +51,8 @@ func TestStep03_ChildrenRunOneAfterAnother(t *testing.T) {
 				"A map's order is different on replay, so the parent would be stuck after a worker's restart.", listed, order)
 		}
 
+		returnsItsChildsError(step, b)
+
 		undated, negative := batchOf(b), batchOf(b)
 		undated.Period, negative.ItemsPerExecutionLimit = "", -1
 		if runBatch(step, b, undated).Err == nil || runBatch(step, b, negative).Err == nil {
@@ -50,4 +60,17 @@ func TestStep03_ChildrenRunOneAfterAnother(t *testing.T) {
 				"with. With no period the idempotency keys are new, and everybody is paid again.")
 		}
 	})
+}
+
+// returnsItsChildsError uses the SDK's environment with no help from the kit, as a test at work does.
+func returnsItsChildsError(step *labtest.Step, b *sim.Bank) {
+	var suite testsuite.WorkflowTestSuite
+	suite.SetLogger(slog.New(slog.DiscardHandler))
+	env := suite.NewTestWorkflowEnvironment()
+	children.Register(env, b)
+	env.OnWorkflow(children.InterestAccrualAccount, mock.Anything, mock.Anything).Return(bank.Cents(0), errors.New("out of order"))
+
+	env.ExecuteWorkflow(children.InterestAccrualBatch, impatient(step, batchOf(b, 0)))
+
+	require.Error(step, env.GetWorkflowError(), "The only child failed, and the batch reported success. Check the error from Get.")
 }

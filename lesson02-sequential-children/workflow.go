@@ -18,7 +18,7 @@ type BatchInput struct {
 	// ItemsPerExecutionLimit is the most accounts that one run takes. 0 means a default.
 	ItemsPerExecutionLimit int
 
-	// TODO (step 7): add an exported field for the result of the earlier runs.
+	// TODO (step 8): add an exported field for the result of the earlier runs.
 }
 
 // InterestAccrualBatch accrues a period's interest on each account in turn.
@@ -37,19 +37,19 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 	// TODO (step 4): if the account was rejected, run RecordFailure, count it with
 	// Result.AddFailure and go on. Any other error ends the batch.
 	//
-	// TODO (step 6): give each child its AccountWorkflowID, and let only a child
+	// TODO (step 7): give each child its AccountWorkflowID, and let only a child
 	// that did not complete be started again. If the ID is refused, ask HasCompleted:
 	// count the account as AlreadyCredited if so, and end the batch with an error if not.
 	//
-	// TODO (step 7): between accounts, continue as new at the limit (400 by default)
+	// TODO (step 8): between accounts, continue as new at the limit (400 by default)
 	// or when the server suggests it, with the totals and only the accounts left.
 	//
-	// TODO (step 8): a rejected account may have been paid. Use the SetAside activity.
+	// TODO (step 9): a rejected account may have been paid. Use the SetAside activity.
 	//
-	// TODO (step 9): once cancelled, do not continue as new. Set the ParentClosePolicy
+	// TODO (step 10): once cancelled, do not continue as new. Set the ParentClosePolicy
 	// that cancels the child if the batch is terminated.
 	//
-	// TODO (step 11): an outage must not end the batch. Embed bank.Limits in BatchInput,
+	// TODO (step 13): an outage must not end the batch. Embed bank.Limits in BatchInput,
 	// and come back to an account whose child failed, until the deadline.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatch")
 }

@@ -33,10 +33,10 @@ func (a *Activities) ProcessAccountInterest(ctx context.Context, input AccountIn
 	// then return its text in a non-retryable error of the type RejectedErrorType.
 	// Return any other error, RecordFailure's included, so that Temporal retries it.
 	//
-	// TODO (step 10): never record a failure for an account that the bank has paid.
+	// TODO (step 11): never record a failure for an account that the bank has paid.
 	//
-	// TODO (step 11): give up a call that does not answer, and heartbeat meanwhile.
+	// TODO (step 12): give up a call that does not answer, and heartbeat meanwhile.
 	//
-	// TODO (step 12): set aside an account that never works. If no account does, fail the batch.
+	// TODO (step 13): set aside an account that never works. If no account does, fail the batch.
 	return 0, todo.NotWritten("ProcessAccountInterest")
 }

@@ -17,11 +17,11 @@ const (
 	EventsForTenAccounts = todo.Guess
 )
 
-// Step 13 kills a worker in a batch of 12 accounts with a window of 4. By then 4
+// Step 14 kills a worker in a batch of 12 accounts with a window of 4. By then 4
 // accounts are done, 4 are in flight and 4 have not begun. Another worker replays
 // the history, and finishes the batch.
 //
-// TODO (step 13): replace the guess with a number, and drop the import.
+// TODO (step 14): replace the guess with a number, and drop the import.
 const (
 	// AccountsBegunTwice is how many accounts the bank sees begin a second time.
 	AccountsBegunTwice = todo.Guess

@@ -53,7 +53,7 @@ func TestStep04_RetriesAreBoundedAndAnOutageFailsTheRun(t *testing.T) {
 	})
 }
 
-// checkOptions also accepts what step 11 asks for: a deadline, and heartbeats.
+// checkOptions also accepts what step 12 asks for: a deadline, and heartbeats.
 func checkOptions(step *labtest.Step, options *workflow.ActivityOptions) {
 	if attempt := options.StartToCloseTimeout; options.HeartbeatTimeout == 0 && (attempt < time.Minute || attempt > 10*time.Minute) {
 		step.Failf("An attempt has a StartToCloseTimeout of %v, and should have 5 minutes.\n\nMuch less gives up "+

@@ -17,7 +17,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 		return bank.Result{}, err
 	}
 
-	// TODO (step 10): drop the repeats from input.Accounts, and keep its order.
+	// TODO (step 11): drop the repeats from input.Accounts, and keep its order.
 
 	// Fan out. workflow.ExecuteActivity returns a Future at once, and waits for nothing.
 	//
@@ -31,15 +31,15 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	//
 	// TODO (step 5): put the account's ID in its activity's Summary.
 	//
-	// TODO (step 7): keep at most input.Concurrency pending (100 if it is 0, and never
+	// TODO (step 8): keep at most input.Concurrency pending (100 if it is 0, and never
 	// over 1,000). Start the next as soon as any one ends, and none after an outage.
 	//
-	// TODO (step 8): start no more after input.AccountsPerRun (1,000 if it is 0), or
+	// TODO (step 9): start no more after input.AccountsPerRun (1,000 if it is 0), or
 	// once the server suggests continue-as-new. Always start at least one.
 	//
-	// TODO (step 9): set WaitForCancellation, and start no more once ctx is cancelled.
+	// TODO (step 10): set WaitForCancellation, and start no more once ctx is cancelled.
 	//
-	// TODO (step 11): three attempts last three seconds, and a dead worker's accounts
+	// TODO (step 12): three attempts last three seconds, and a dead worker's accounts
 	// wait five minutes. Embed bank.Limits in the inputs, and go on trying until its deadline.
 
 	// Fan in. Future.Get waits for one activity, while all the others go on.
@@ -50,10 +50,10 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	//
 	// TODO (step 4): after any other error, wait for the rest and then return it.
 	//
-	// TODO (step 8): count on from input.Totals. If accounts are left, continue as new
+	// TODO (step 9): count on from input.Totals. If accounts are left, continue as new
 	// with those and the totals.
 	//
-	// TODO (step 9): if ctx was cancelled, return ctx.Err(), ahead of any other
+	// TODO (step 10): if ctx was cancelled, return ctx.Err(), ahead of any other
 	// error, and do not continue as new.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatchParallelActivities")
 }

@@ -15,11 +15,11 @@ func (p Pool) process(ctx context.Context, id string, progress *progress) error 
 	// TODO (step 2): call bank.Accrue, and tell progress. Record a rejected account
 	// with p.Bank.RecordFailure, and tell progress that. Return any other error.
 	//
-	// TODO (step 9): a panic on one account must not kill the worker. And never
+	// TODO (step 11): a panic on one account must not kill the worker. And never
 	// record a failure for an account that the bank has paid.
 	//
-	// TODO (step 11): give up a call that does not answer, and retry a brief failure here.
+	// TODO (step 13): give up a call that does not answer, and retry a brief failure here.
 	//
-	// TODO (step 12): set aside an account that never works. If no account does, fail the batch.
+	// TODO (step 14): set aside an account that never works. If no account does, fail the batch.
 	return todo.NotWritten("Pool.process")
 }

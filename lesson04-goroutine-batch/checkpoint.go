@@ -13,16 +13,16 @@ type Checkpoint struct {
 
 	// Accounts finish in any order, so how many are done does not say which.
 	//
-	// TODO (step 6): add what a retry needs to tell which accounts are in Result.
+	// TODO (step 7): add what a retry needs to tell which accounts are in Result.
 	//
-	// TODO (step 7): keep it exact and small, even when thousands of accounts
+	// TODO (step 8): keep it exact and small, even when thousands of accounts
 	// finish beyond a slow one.
 }
 
 // LoadCheckpoint returns the last checkpoint that reached the server, or an
 // empty one if none did.
 func LoadCheckpoint(ctx context.Context) (Checkpoint, error) {
-	// TODO (step 6): if activity.HasHeartbeatDetails, read them with
+	// TODO (step 7): if activity.HasHeartbeatDetails, read them with
 	// activity.GetHeartbeatDetails.
 	return Checkpoint{}, nil
 }

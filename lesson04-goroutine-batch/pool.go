@@ -31,16 +31,16 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	// TODO (step 4): call startHeartbeats with the activity's own ctx, not one that
 	// you cancel, and stop them before you return.
 	//
-	// TODO (step 6): skip the accounts that the checkpoint covers. from shares any
+	// TODO (step 7): skip the accounts that the checkpoint covers. from shares any
 	// slice or map of yours with progress, unless you clone it above.
 	//
-	// TODO (step 8): when ctx is cancelled, start no more accounts, wait for those
+	// TODO (step 10): when ctx is cancelled, start no more accounts, wait for those
 	// in flight, and return an error.
 	//
-	// TODO (step 10): when activity.GetWorkerStopChannel closes, start no more
+	// TODO (step 12): when activity.GetWorkerStopChannel closes, start no more
 	// accounts, let those in flight finish, and return an error.
 	//
-	// TODO (step 11): when one account meets an outage, start no more. Leave the calls
+	// TODO (step 13): when one account meets an outage, start no more. Leave the calls
 	// that are running alone, and make few calls until the bank is back.
 	return progress.snapshot().Result, todo.NotWritten("Pool.Run")
 }

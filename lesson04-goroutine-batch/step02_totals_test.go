@@ -17,6 +17,7 @@ func TestStep02_EveryAccountIsAccountedFor(t *testing.T) {
 		for _, accounts := range []int{0, 1, 200} {
 			b := step.NewBank(sim.Config{Accounts: accounts})
 			finish(step, b, startBatch(step, b, 10))
+			step.CheckNoLeaks()
 		}
 
 		b := step.NewBank(sim.Config{Accounts: 200})

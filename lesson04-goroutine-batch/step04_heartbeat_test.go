@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"go.uber.org/goleak"
+
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
 )
@@ -16,6 +18,7 @@ func TestStep04_HeartbeatsFollowTheClock(t *testing.T) {
 	labtest.InMemory(t, "heartbeat by the clock", "heartbeat.go, pool.go", func(step *labtest.Step) {
 		b := step.NewBank(sim.Config{Accounts: 50})
 		b.HoldAll()
+		goroutinesBefore := goleak.IgnoreCurrent()
 		previous := time.Now()
 		attempt := startBatch(step, b, 10)
 
@@ -42,6 +45,8 @@ func TestStep04_HeartbeatsFollowTheClock(t *testing.T) {
 
 		b.ReleaseAll()
 		finish(step, b, attempt)
-		step.CheckNoLeaks()
+		if goleak.Find(goroutinesBefore) != nil {
+			step.CheckNoLeaks() // fails the step, and says which of your lines they are at
+		}
 	})
 }

@@ -13,9 +13,9 @@ const TaskQueue = "interest-pool"
 func WorkerOptions() worker.Options {
 	// By default a stopping worker waits for nothing, and the SDK holds heartbeats back.
 	//
-	// TODO (step 10): set WorkerStopTimeout to 20 seconds.
+	// TODO (step 12): set WorkerStopTimeout to 20 seconds.
 	//
-	// TODO (step 13): set MaxHeartbeatThrottleInterval to a second.
+	// TODO (step 15): set MaxHeartbeatThrottleInterval to a second.
 	return worker.Options{}
 }
 

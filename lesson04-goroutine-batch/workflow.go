@@ -33,9 +33,9 @@ func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (ban
 	// as it is, and return its result. Give it 30 minutes an attempt, a heartbeat
 	// timeout of 30 seconds, and 3 attempts.
 	//
-	// TODO (step 8): set WaitForCancellation in its options.
+	// TODO (step 10): set WaitForCancellation in its options.
 	//
-	// TODO (step 11): deployments and outages use up attempts. Embed bank.Limits in
+	// TODO (step 13): deployments and outages use up attempts. Embed bank.Limits in
 	// BatchInput, and go on trying until its deadline.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatchGoroutines")
 }

@@ -42,7 +42,7 @@ func meet(step *labtest.Step, b *sim.Bank, input chunked.BatchInput, limits bank
 		func() chunked.BatchInput { return labtest.With(step, input, limits) }, incidents...)
 }
 
-// listsPagesApart reports whether ListPage exists. Step 7 moves the read of the
+// listsPagesApart reports whether ListPage exists. Step 8 moves the read of the
 // page out of ProcessChunk into that activity, and the earlier steps accept both.
 func listsPagesApart() bool {
 	_, exists := reflect.TypeFor[*chunked.Activities]().MethodByName("ListPage")

@@ -54,7 +54,7 @@ type (
 	chunkInput struct {
 		Period, Cursor    string
 		Size, Concurrency int
-		AccountIDs        []string // from step 7 on
+		AccountIDs        []string // from step 8 on
 	}
 	chunkResult struct {
 		Result bank.Result

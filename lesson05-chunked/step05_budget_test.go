@@ -26,7 +26,7 @@ func TestStep05_TenThousandAccountsStayWithinBudget(t *testing.T) {
 		step.CheckLedger(b, period, resultOf(step, run))
 		runs := run.Histories()
 		eventsAChunk, bytesAnAccount := 6, 0
-		if listsPagesApart() { // step 7 pays for right totals with a second activity, and with the IDs
+		if listsPagesApart() { // step 8 pays for right totals with a second activity, and with the IDs
 			eventsAChunk, bytesAnAccount = 12, 50
 		}
 		checkBudget := func(what string, counts history.Counts, chunks int) {
@@ -47,8 +47,8 @@ func TestStep05_TenThousandAccountsStayWithinBudget(t *testing.T) {
 
 		step.CheckPrediction("RunsInChain", chunked.RunsInChain, len(runs),
 			"There are 20 full chunks, and one more finds the page empty. A run takes 8.")
-		// A prediction that was right before step 7 stays right.
-		if beforeStep7 := 5*len(runs) + 6*len(step.Commands("ListPage")); !listsPagesApart() || chunked.EventsInChain != beforeStep7 {
+		// A prediction that was right before step 8 stays right.
+		if withoutListPage := 5*len(runs) + 6*len(step.Commands("ListPage")); !listsPagesApart() || chunked.EventsInChain != withoutListPage {
 			step.CheckPrediction("EventsInChain", chunked.EventsInChain, eventsOf(chain),
 				"That is 5 for each run, and 6 for each activity, the one that finds the page empty included.")
 		}

@@ -3,7 +3,6 @@ package labtest
 import (
 	"cmp"
 	"errors"
-	"os"
 
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/interceptor"
@@ -15,9 +14,9 @@ import (
 	"temporallab/lab/workflowtest"
 )
 
-// TryReplay runs the learner's workflow code against a history with the SDK's
+// tryReplay runs the learner's workflow code against a history with the SDK's
 // replayer, as a worker does when it picks up a workflow that it has not cached.
-func (s *Step) TryReplay(run history.Run) error {
+func (s *Step) tryReplay(run history.Run) error {
 	defer s.waitFor("a replay")()
 	err := workflowtest.Replay(workflowtest.Worker{
 		// A probe of its own, so that a replay adds nothing to Commands.
@@ -31,20 +30,10 @@ func (s *Step) TryReplay(run history.Run) error {
 // CheckReplay ends the step unless every one of the histories replays.
 func (s *Step) CheckReplay(runs ...history.Run) {
 	for _, run := range runs {
-		if err := s.TryReplay(run); err != nil {
+		if err := s.tryReplay(run); err != nil {
 			s.Failf("The history of %s does not replay. %s\n\nWorkflow code must decide the same way each time: "+
 				"no map order, clock, random number or global variable. The SDK said:\n\n%s",
 				run.WorkflowID, explain.Meaning(err.Error()), explain.Clip(explain.Plainly(err.Error()), 2*width))
 		}
 	}
-}
-
-// ReadHistory reads a recorded history from a JSON file.
-func (s *Step) ReadHistory(path string) history.Run {
-	file, err := os.Open(path)
-	s.Must(err)
-	defer func() { _ = file.Close() }()
-	events, err := client.HistoryFromJSON(file, client.HistoryJSONOptions{})
-	s.Must(err)
-	return history.Run{WorkflowID: path, History: events}
 }

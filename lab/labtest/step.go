@@ -2,6 +2,7 @@ package labtest
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"runtime"
@@ -56,6 +57,10 @@ var verdicts = map[int]bool{}
 // failed, and left behind, wherever the learner's code has got stuck.
 func runStep(t *testing.T, kind stepreport.Kind, title, edit string, body func(*Step)) {
 	h := newHeading(t.Name(), kind, title, edit)
+	if h.isStep() && h.Number == len(description.StepTests) && os.Getenv("LAB_ALL") == "" {
+		// The learner's your_*_test.go come next. On code that fails a step they would only add noise, or hang.
+		_ = flag.Set("test.failfast", "true") // the flag exists
+	}
 	for number, passed := range verdicts {
 		if !passed && h.isStep() && os.Getenv("LAB_ALL") == "" {
 			h.report(t, stepreport.Skipped)

@@ -12,7 +12,7 @@ const (
 	EventsQuickCheckout = 13
 )
 
-// Step 7 kills a worker in the middle of a checkout, and another finishes it.
+// Step 8 kills a worker in the middle of a checkout, and another finishes it.
 // These are how often PriceCart runs in all, on both workers together. Markers
 // reach the server only when the workflow task that holds them completes.
 const (

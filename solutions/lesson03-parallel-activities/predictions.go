@@ -13,7 +13,7 @@ const (
 	EventsForTenAccounts = 65
 )
 
-// Step 13 kills a worker in a batch of 12 accounts with a window of 4. By then 4
+// Step 14 kills a worker in a batch of 12 accounts with a window of 4. By then 4
 // accounts are done, 4 are in flight and 4 have not begun. Another worker replays
 // the history, and finishes the batch.
 const (

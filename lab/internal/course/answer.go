@@ -6,14 +6,28 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"temporallab/lab/internal/workspace"
 )
 
 // Answer is a set of the learner's files: every .go file of a lesson's package
-// that is not a test, by name, with LF line endings.
+// that is not a test, and the tests that steps ask for. They are by name, with LF
+// line endings.
 type Answer map[string]string
 
 // Solution returns the finished files.
-func (l Lesson) Solution() (Answer, error) { return readAnswer(l.SolutionDir()) }
+func (l Lesson) Solution() (Answer, error) {
+	answer, err := readAnswer(l.SolutionDir())
+	for name, text := range answer {
+		answer[name] = l.AsLearners(text)
+	}
+	return answer, err
+}
+
+// AsLearners makes a test of the solution import the learner's package in its place.
+func (l Lesson) AsLearners(test string) string {
+	return strings.ReplaceAll(test, `"`+workspace.Module+"/solutions/"+l.Name+`"`, `"`+workspace.Module+"/"+l.Name+`"`)
+}
 
 // Stubs returns the files as a fresh clone has them.
 func (l Lesson) Stubs() (Answer, error) { return readAnswer(l.testdata("stubs")) }
@@ -49,10 +63,11 @@ func readAnswer(dir string) (Answer, error) {
 	for _, file := range files {
 		name := file.Name()
 		// Go ignores names that start with . or _, and editors keep their locks in them.
-		if file.IsDir() || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || ignoredByGo(name) {
+		otherTest := strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, "your_")
+		if file.IsDir() || filepath.Ext(name) != ".go" || otherTest || ignoredByGo(name) {
 			continue
 		}
-		text, err := readText(filepath.Join(dir, name))
+		text, err := ReadText(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +79,8 @@ func readAnswer(dir string) (Answer, error) {
 	return answer, nil
 }
 
-func readText(path string) (string, error) {
+// ReadText reads a source file the same way, however an editor saved it.
+func ReadText(path string) (string, error) {
 	text, err := os.ReadFile(path)
 	return normalize(string(text)), err
 }

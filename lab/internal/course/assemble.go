@@ -46,37 +46,41 @@ func (l Lesson) Assemble(answer Answer) (m Module, remove func(), err error) {
 	if err != nil {
 		return Module{}, nil, err
 	}
-	// On macOS the temporary folder is behind a link, and go.work must be named as go sees it.
-	m.Dir, err = filepath.EvalSymlinks(dir)
+	if m, err = l.WriteModule(dir, files); err != nil {
+		remove()
+		return Module{}, nil, err
+	}
+	return m, remove, nil
+}
+
+// WriteModule makes dir a module with the lesson's name, which can import the rest of the course.
+func (l Lesson) WriteModule(dir string, files map[string]string) (Module, error) {
+	rootModule, err := ReadText(filepath.Join(l.Root, "go.mod"))
+	goLine := regexp.MustCompile(`(?m)^go .*\n`).FindString(rootModule)
+	files = maps.Clone(files)
+	files["go.mod"] = "module " + workspace.Module + "/" + l.Name + "\n" + goLine
+	files["go.work"] = goLine + "use .\nuse " + strconv.Quote(l.Root) + "\n"
 	for name, text := range files {
 		path := filepath.Join(dir, name)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
 	}
-	if err != nil {
-		remove()
-		return Module{}, nil, fmt.Errorf("assemble %s: %w", l.Name, err)
+	// On macOS the temporary folder is behind a link, and go.work must be named as go sees it.
+	dir, linkErr := filepath.EvalSymlinks(dir)
+	if err = errors.Join(err, linkErr); err != nil {
+		return Module{}, fmt.Errorf("assemble %s: %w", l.Name, err)
 	}
-	m.Env, m.lesson = []string{"GOWORK=" + filepath.Join(m.Dir, "go.work")}, l
-	return m, remove, nil
+	return Module{proc.Go{Dir: dir, Env: []string{"GOWORK=" + filepath.Join(dir, "go.work")}}, l}, nil
 }
 
 func (l Lesson) scratchFiles(answer Answer) (map[string]string, error) {
-	rootModule, err := readText(filepath.Join(l.Root, "go.mod"))
-	if err != nil {
-		return nil, err
-	}
-	goLine := regexp.MustCompile(`(?m)^go .*\n`).FindString(rootModule)
-	files := map[string]string{
-		"go.mod":  "module " + workspace.Module + "/" + l.Name + "\n" + goLine,
-		"go.work": goLine + "use .\nuse " + strconv.Quote(l.Root) + "\n",
-	}
+	files := map[string]string{}
 	maps.Copy(files, answer)
 	given, err := l.givenFiles()
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range given {
-		if files[name], err = readText(filepath.Join(l.Dir(), name)); err != nil {
+		if files[name], err = ReadText(filepath.Join(l.Dir(), name)); err != nil {
 			return nil, err
 		}
 	}

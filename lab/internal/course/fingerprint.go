@@ -44,7 +44,7 @@ type testInputs struct {
 // add takes a file that is not there as an answer: editors that save by rename
 // make one vanish for a moment.
 func (in testInputs) add(name string) error {
-	text, err := readText(filepath.Join(in.root, name))
+	text, err := ReadText(filepath.Join(in.root, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

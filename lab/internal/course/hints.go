@@ -21,7 +21,7 @@ type StepHints struct {
 
 // Hints returns the lesson's steps as its HINTS.md has them. Step n is at n-1.
 func (l Lesson) Hints() ([]StepHints, error) {
-	text, err := readText(filepath.Join(l.Dir(), "HINTS.md"))
+	text, err := ReadText(filepath.Join(l.Dir(), "HINTS.md"))
 	if err != nil {
 		return nil, fmt.Errorf("read the steps of lesson %d: %w", l.Number, err)
 	}

@@ -54,7 +54,7 @@ func (l Lesson) Mistake(name string) (Mistake, error) {
 
 func readMistake(path string) (Mistake, error) {
 	m := Mistake{Name: strings.TrimSuffix(filepath.Base(path), ".toml")}
-	text, err := readText(path)
+	text, err := ReadText(path)
 	if err != nil {
 		return m, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/prose"
 )
 
 var (
@@ -120,5 +121,17 @@ func TestEveryStepHasAMistakeAndEveryLessonTwoAlternatives(t *testing.T) {
 			assert.True(t, caught[i+1], "%s: no mistake fails at %s", lesson.Name, file)
 		}
 		assert.GreaterOrEqual(t, alternatives, 2, lesson.Name)
+	}
+}
+
+func TestEveryRecipeIsQuotedFromATest(t *testing.T) {
+	var tests string
+	for _, name := range []string{"recipes_test.go", "example_test.go", "newsletter_test.go"} {
+		tests += prose.OneLine(read(t, root, "lab", "workflowtest", name))
+	}
+	blocks := regexp.MustCompile("(?ms)^```go\n(.*?)^```$").FindAllStringSubmatch(read(t, root, "docs", "testing.md"), -1)
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		assert.True(t, strings.Contains(tests, prose.OneLine(block[1])), "no test has this:\n%s", block[1])
 	}
 }

@@ -22,6 +22,7 @@ const (
 	InMemory Kind = "memory"
 	OnServer Kind = "server"
 	Static   Kind = "static" // a tool reads the code, and does not run it
+	OfATest  Kind = "test"   // the step judges a test that the learner wrote
 )
 
 // Verdict is how a step ended.

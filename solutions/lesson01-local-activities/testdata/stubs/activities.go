@@ -38,7 +38,7 @@ func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (stri
 	//
 	// An attempt can take the money and then lose the reply, and is retried.
 	//
-	// TODO (step 6): give the charge an IdempotencyKey that names the order. Return
+	// TODO (step 7): give the charge an IdempotencyKey that names the order. Return
 	// a non-retryable error for an order with no ID, and for shop.ErrDeclined.
 	return "", todo.NotWritten("ChargeCard")
 }

@@ -16,11 +16,11 @@ const (
 	EventsQuickCheckout = todo.Guess
 )
 
-// Step 7 kills a worker in the middle of a checkout, and another finishes it.
+// Step 8 kills a worker in the middle of a checkout, and another finishes it.
 // These are how often PriceCart runs in all, on both workers together. Markers
 // reach the server only when the workflow task that holds them completes.
 //
-// TODO (step 7): replace each guess with a number, and drop the import.
+// TODO (step 8): replace each guess with a number, and drop the import.
 const (
 	// RunsIfKilledBeforeMarkers is for a kill just after PriceCart has returned.
 	RunsIfKilledBeforeMarkers = todo.Guess

@@ -9,7 +9,7 @@ import (
 
 // AccountWorkflowID is the ID of the workflow for one account in one period.
 func AccountWorkflowID(account AccountInput) string {
-	// TODO (step 6): make it of the period and the account's ID, and of nothing else.
+	// TODO (step 7): make it of the period and the account's ID, and of nothing else.
 	return ""
 }
 
@@ -27,14 +27,14 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	//	* UpdateLinkedProducts
 	//	  SendStatement
 	//
-	// TODO (step 8): if the account is rejected after its credit, record that with
+	// TODO (step 9): if the account is rejected after its credit, record that with
 	// RecordFailure, skip what is left, and return the interest all the same. If
 	// RecordFailure fails, return its error.
 	//
-	// TODO (step 9): just before the credit, return ctx.Err() if it is not nil. From
+	// TODO (step 10): just before the credit, return ctx.Err() if it is not nil. From
 	// there on, use workflow.NewDisconnectedContext.
 	//
-	// TODO (step 10): answer StatusQuery from the start. If the profile has
+	// TODO (step 11): answer StatusQuery from the start. If the profile has
 	// NeedsApproval, wait for it (see approval.go) once the interest is known, and
 	// before you disconnect the context.
 	return 0, todo.NotWritten("InterestAccrualAccount")

@@ -15,7 +15,7 @@ const TaskQueue = "interest-parallel"
 func WorkerOptions() worker.Options {
 	// By default a worker runs 1,000 activities at once, and starts 100,000 a second.
 	//
-	// TODO (step 6): hold it to what the bank allows each worker, which is 100
+	// TODO (step 7): hold it to what the bank allows each worker, which is 100
 	// accounts at once and 500 a second. Disable eager activities, which skip the rate.
 	return worker.Options{
 		// Time for the accounts in flight to finish when the worker is told to stop.

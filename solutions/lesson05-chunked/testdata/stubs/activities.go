@@ -37,8 +37,8 @@ func (a *Activities) ProcessChunk(ctx context.Context, input ChunkInput) (ChunkR
 	// method of a pool.Pool, with an empty pool.Checkpoint. Return its result and the
 	// page's last ID. A bank may send a short page, so only an empty one means Done.
 	//
-	// TODO (step 6): a retry must not start its chunk from nothing.
+	// TODO (step 7): a retry must not start its chunk from nothing.
 	//
-	// TODO (step 7): a retry must work on the same accounts as the first attempt: see page.go.
+	// TODO (step 8): a retry must work on the same accounts as the first attempt: see page.go.
 	return ChunkResult{}, todo.NotWritten("ProcessChunk")
 }

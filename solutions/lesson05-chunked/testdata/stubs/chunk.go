@@ -1,4 +1,4 @@
 package chunked
 
-// The function that runs one chunk's activities grows with steps 2, 6, 7 and 10.
+// The function that runs one chunk's activities grows with steps 2, 7, 8 and 11.
 // This file is a good place for it.

@@ -25,10 +25,10 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	// TODO (step 4): take up to input.ChunksPerRun chunks before you continue as new,
 	// and fewer if the server suggests it.
 	//
-	// TODO (step 6): embed bank.Limits in BatchInput, and go on trying until its deadline.
+	// TODO (step 7): embed bank.Limits in BatchInput, and go on trying until its deadline.
 	//
-	// TODO (step 8): answer ProgressQuery and obey PauseSignal: see control.go.
+	// TODO (step 9): answer ProgressQuery and obey PauseSignal: see control.go.
 	//
-	// TODO (step 9): set WaitForCancellation, and do not go on once ctx.Err() is set.
+	// TODO (step 10): set WaitForCancellation, and do not go on once ctx.Err() is set.
 	return input.Totals, todo.NotWritten("InterestAccrualBatchChunked")
 }

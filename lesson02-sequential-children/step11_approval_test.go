@@ -1,0 +1,107 @@
+package children_test
+
+// This is what a child can do and an activity cannot: be found by its ID, answer
+// a query, and wait days for a signal while it holds no worker. testsuite skips
+// time whenever every workflow is waiting, so three days pass in a moment.
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/testsuite"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	children "temporallab/lesson02-sequential-children"
+)
+
+func TestStep11_AnAccountWaitsDaysForApproval(t *testing.T) {
+	labtest.InMemory(t, "wait for an approval", "approval.go, account.go", func(step *labtest.Step) {
+		const late = children.ApprovalTimeout - 90*time.Minute
+
+		result, took := decide(step, late, &children.Approval{Approved: true, By: "treasury"})
+		if result.Credited != 2 || took > late+time.Minute {
+			step.Failf("The approval came after %v. The batch ended after %v, with %d of 2 accounts paid.\n\n"+
+				"Wait for the signal and the timeout together, and go on as soon as either comes.", late, took, result.Credited)
+		}
+		result, _ = decide(step, time.Hour, &children.Approval{Approved: false, By: "treasury"})
+		if result.Failed != 1 || !strings.Contains(result.Failures[0].Reason, "treasury") {
+			step.Failf("The approval was refused, and the result has no failure that says by whom.\n\n" +
+				"A signal is not a yes: read Approved, and put By in the AccountRejected error.")
+		}
+		result, took = decide(step, late, nil)
+		if result.Failed != 1 || took.Round(time.Hour) != children.ApprovalTimeout {
+			step.Failf("Nobody answered. The batch ended after %v, with %d failures.\n\nSilence is not consent. "+
+				"After ApprovalTimeout the account fails, and the batch goes on.", took, result.Failed)
+		}
+
+		// People type signals by hand. One that does not decode must change nothing.
+		b, env := approvalEnv(step)
+		env.RegisterDelayedCallback(func() { env.SignalWorkflow(children.ApprovalSignal, "yes") }, time.Hour)
+		start := env.Now()
+		env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
+		if b.Entry(period, 0).Credits > 0 || env.Now().Sub(start).Round(time.Hour) != children.ApprovalTimeout {
+			step.Failf("A signal that is not an Approval ended the wait.\n\nA typing error should decide nothing. " +
+				"Receive skips such a signal, and waits for the next.")
+		}
+
+		_, env = approvalEnv(step)
+		env.RegisterDelayedCallback(env.CancelWorkflow, time.Hour)
+		env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
+		if !temporal.IsCanceledError(env.GetWorkflowError()) {
+			step.Failf("An account was cancelled while it waited for approval, and did not end as cancelled.\n\nTaken for a " +
+				"timeout, that is filed against a sound account. AwaitWithTimeout returns the cancellation as its error, if you " +
+				"wait before you disconnect the context.")
+		}
+		step.Logf("With no answer for account 0, account 1 had to wait %v for its turn.", took.Round(time.Hour))
+	})
+}
+
+// approvalEnv has two accounts, of which the first needs approval.
+func approvalEnv(step *labtest.Step) (*sim.Bank, *testsuite.TestWorkflowEnvironment) {
+	b := step.NewBank(sim.Config{Accounts: 2})
+	b.RequireApproval(0)
+	return b, step.NewWorkflowEnv(sim.World{Bank: b})
+}
+
+// decide runs a batch in which an approver looks at account 0 after a delay, and may answer.
+func decide(step *labtest.Step, delay time.Duration, answer *children.Approval) (result bank.Result, took time.Duration) {
+	b, env := approvalEnv(step)
+	env.RegisterDelayedCallback(func() {
+		checkStatus(step, env, 0, children.Status{AwaitingApproval: true, Interest: b.Interest(0)})
+		if b.Entry(period, 0).Credits > 0 {
+			step.Failf("Account 0 was paid while it waited for approval.\n\nThe wait belongs before the credit.")
+		}
+		if answer != nil {
+			step.Must(env.SignalWorkflowByID(children.AccountWorkflowID(account(0)), children.ApprovalSignal, *answer))
+		}
+	}, delay)
+	start := env.Now()
+	env.ExecuteWorkflow(children.InterestAccrualBatch, batchOf(b))
+	took = env.Now().Sub(start)
+
+	step.Must(env.GetWorkflowResult(&result))
+	if took < delay {
+		step.Failf("Account 0 needs approval, and the batch ended after %v, before anybody had looked at it.\n\n"+
+			"A profile with NeedsApproval must wait for up to ApprovalTimeout before its credit.", took)
+	}
+	step.CheckLedger(b, period, result)
+	checkStatus(step, env, 0, children.Status{Interest: b.Interest(0)})
+	checkStatus(step, env, 1, children.Status{Interest: b.Interest(1)})
+	return result, took
+}
+
+func checkStatus(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, n int, want children.Status) {
+	value, err := env.QueryWorkflowByID(children.AccountWorkflowID(account(n)), children.StatusQuery)
+	if err != nil {
+		step.Failf("Account %d's workflow does not answer StatusQuery:\n\n%v\n\nCall workflow.SetQueryHandler first of all.", n, err)
+	}
+	var got children.Status
+	step.Must(value.Get(&got))
+	if got != want {
+		step.Failf("Account %d's status is out of date:\n\n  got   %+v\n  want  %+v\n\nAn approver goes by it to see what is waiting.", n, got, want)
+	}
+}

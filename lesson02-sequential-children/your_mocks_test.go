@@ -1,0 +1,15 @@
+package children_test
+
+import "testing"
+
+// This test is yours. Step 6 runs it against right and wrong code. To run it on your
+// own code:
+//
+//	go test -run TestWithMocks .
+func TestWithMocks(t *testing.T) {
+	// A mock can return any value or error, and can see the input that it gets.
+	//
+	// TODO (step 6): test the sum of the linked products, a statement that cannot be sent,
+	// and the batch's totals. You may write a function for each.
+	t.Skip("not written yet")
+}

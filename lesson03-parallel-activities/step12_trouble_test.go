@@ -1,0 +1,52 @@
+package parallel_test
+
+// Deployments, crashes, outages and throttles all pass, so none of them may fail
+// a batch before its deadline. Each incident here runs under your own timeouts
+// and retry policy, in simulated time: an hour's outage takes milliseconds.
+
+import (
+	"testing"
+	"time"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+)
+
+func TestStep12_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
+	labtest.InMemory(t, "outlast trouble that passes", "workflow.go, activities.go, pulse.go", func(step *labtest.Step) {
+		const concurrency = 5
+		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 60, Latency: time.Second}) }
+		run := func(incident sim.Incident) labtest.Outcome {
+			return meet(step, newBank(), concurrency, bank.Limits{}, incident)
+		}
+
+		const byTime = "Three attempts last three seconds. Limit the retries by time, not by a count."
+		run(sim.Outage.For(time.Hour)).MustFinish(byTime).
+			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Cap the wait between attempts.").
+			MustNotBeRefusedOver(1500, "A bank that is down needs quiet, and each attempt is billed. Let the waits grow.")
+		run(sim.CreditOutage).MustFinish("An outage of one method is still an outage.")
+
+		b := newBank()
+		b.When(40, func() { b.SetDown(true) })
+		const deadline = "Take the deadline from the bank.Limits in the input, and put Result.Summary in the error."
+		meet(step, b, concurrency, bank.Limits{Deadline: 10 * time.Minute},
+			sim.Own("The bank goes down after 40 accounts, and stays down. The input's Deadline is 10 minutes.")).
+			MustFail("40 credited", deadline).MustNotTakeOver(12*time.Minute, deadline)
+
+		run(sim.Deploys).MustFinish(byTime)
+		const dead = "The server notices a dead worker only by a timeout. A HeartbeatTimeout can be short even if an account is slow."
+		run(sim.Kill).MustFinish(byTime).MustNotTakeOver(80*time.Second, dead)
+
+		const hung = "Heartbeats show that the worker is alive, not that the work moves. Each call needs a timeout: the input's CallTimeout."
+		run(sim.HungCall).MustFinish(hung).MustNotTakeOver(90*time.Second, hung)
+		meet(step, newBank(), concurrency, bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).
+			MustFinish(hung).MustNotTakeOver(30*time.Second, hung)
+
+		// The bank's own time is 200 accounts x 5 seconds / 20 at once, or 50 seconds.
+		const busy = "A long backoff suits a bank that is down, and wastes the time of one that is only busy. " +
+			"An error can ask for its own NextRetryDelay."
+		meet(step, step.NewBank(sim.Config{Accounts: 200}), 100, bank.Limits{}, sim.Throttle).
+			MustFinish(byTime).MustNotTakeOver(100*time.Second, busy)
+	})
+}

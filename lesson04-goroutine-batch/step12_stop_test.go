@@ -1,0 +1,72 @@
+package pool_test
+
+// A deployment stops workers far more often than crashes do. The SDK closes a
+// channel to warn each activity, and cancels its context only when the worker's
+// WorkerStopTimeout is up. That gap is the time to hand over cleanly.
+
+import (
+	"testing"
+	"time"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	pool "temporallab/lesson04-goroutine-batch"
+)
+
+func TestStep12_AStoppingWorkerHandsOver(t *testing.T) {
+	labtest.InMemory(t, "hand over when the worker stops", "pool.go, heartbeat.go, worker.go", func(step *labtest.Step) {
+		b := step.NewBank(sim.Config{Accounts: 1000, Latency: 900 * time.Millisecond})
+		first := startBatch(step, b, 10)
+		step.Advance(3 * time.Second)
+		inFlight := b.InFlight()
+
+		first.StopWorker()
+		step.Advance(10 * time.Second)
+
+		if !first.Ended() {
+			step.Failf("The worker began to stop 10 seconds ago, and the pool is still starting accounts.\n\nIt will be " +
+				"cut off in the middle of them, and the retry may wait for the heartbeat timeout. Watch " +
+				"activity.GetWorkerStopChannel(ctx).")
+		}
+		if first.Wait(nil) == nil {
+			step.Failf("The worker stopped with most accounts not started, and the activity reported success.\n\n" +
+				"Return an error, so that another worker takes over.")
+		}
+		for _, n := range inFlight {
+			if b.Entry(period, n).Credits == 0 {
+				step.Failf("Account %d was in flight when the worker began to stop, and was abandoned.\n\nA stop is not "+
+					"a cancellation: there is time to let the accounts in flight finish, so that none is done twice.", n)
+			}
+		}
+		step.CheckNoLeaks()
+
+		finish(step, b, first.Retry())
+		if again := b.Audit(period).Repeated; len(again) > 0 {
+			step.Failf("After a clean stop, the retry did %s again.\n\nRecord the last heartbeat after the accounts "+
+				"in flight have finished.", sim.Accounts(again))
+		}
+
+		keepLastProgress(step)
+
+		if timeout := pool.WorkerOptions().WorkerStopTimeout; timeout < 5*time.Second {
+			step.Failf("Your worker's WorkerStopTimeout is %v.\n\nStop waits no longer than that for the pool. The process "+
+				"then exits before the accounts in flight finish, and the last heartbeat is never sent.", timeout)
+		}
+	})
+}
+
+// keepLastProgress fails an attempt with no time for another tick of the clock.
+func keepLastProgress(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 50})
+	b.Hold(40)
+	first := startBatch(step, b, 1)
+	first.StopWorker()
+	b.Release(40)
+	_ = first.Wait(nil)
+	finish(step, b, first.Retry())
+	if again := b.Audit(period).Repeated; len(again) > 0 {
+		step.Failf("An attempt ended just after it had finished 40 accounts, and the retry did %d of them again.\n\n"+
+			"Record a last heartbeat before you return an error. Use the activity's own ctx for it: one recorded on "+
+			"a context that you have cancelled can be lost.", len(again))
+	}
+}

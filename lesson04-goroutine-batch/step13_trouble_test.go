@@ -1,0 +1,66 @@
+package pool_test
+
+// Deployments, crashes, outages and throttles all pass, so none of them may fail
+// a batch before its deadline. Each incident here runs under your own timeouts
+// and retry policy, in simulated time: an hour's outage takes milliseconds.
+
+import (
+	"testing"
+	"time"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+)
+
+func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
+	labtest.InMemory(t, "outlast trouble that passes", "workflow.go, account.go, pool.go", func(step *labtest.Step) {
+		const concurrency = 20
+		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 240, Latency: time.Second}) }
+		run := func(incident sim.Incident) labtest.Outcome {
+			return meet(step, newBank(), concurrency, bank.Limits{}, incident)
+		}
+
+		const byTime = "Every stop, crash and outage uses up an attempt. Limit the retries by time, not by a count."
+		run(sim.Deploys).MustFinish(byTime).
+			MustNotPauseOver(10*time.Second, "The policy's backoff grows with each attempt. An error can ask for its own NextRetryDelay.")
+		run(sim.Kill).MustFinish(byTime).
+			MustNotPauseOver(70*time.Second, "The server notices a dead worker only when the HeartbeatTimeout is up.")
+
+		retryBriefFailures(step)
+		run(sim.Outage.For(time.Hour)).MustFinish(byTime).
+			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Set a MaximumInterval.").
+			MustNotBeRefusedOver(4000, "A bank that is down needs quiet. One account at a time is enough to find out whether it is back.")
+		run(sim.CreditOutage).MustFinish("An outage of one method is still an outage.")
+
+		b := newBank()
+		b.When(40, func() { b.SetDown(true) })
+		const deadline = "Take the deadline from the bank.Limits in the input, and put Result.Summary in the error."
+		meet(step, b, concurrency, bank.Limits{Deadline: 10 * time.Minute},
+			sim.Own("The bank goes down after 40 accounts, and stays down. The input's Deadline is 10 minutes.")).
+			MustFail("40 credited", deadline).MustNotTakeOver(12*time.Minute, deadline)
+
+		const hung = "Heartbeats show that the worker is alive, not that the work moves. Each call needs a timeout: the input's CallTimeout."
+		run(sim.HungCall).MustFinish(hung).MustNotTakeOver(90*time.Second, hung)
+		meet(step, newBank(), concurrency, bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).
+			MustFinish(hung).MustNotTakeOver(30*time.Second, hung)
+
+		// The bank's own time is 240 accounts x the latency / 20 at once.
+		const busy = "A refused call is no outage while other calls are running. Let those finish, and try again soon."
+		meet(step, newBank(), 100, bank.Limits{}, sim.Throttle).MustFinish(busy).MustNotTakeOver(2*time.Minute, busy)
+		meet(step, newBank(), 100, bank.Limits{}, sim.Throttle.For(30*time.Second)).MustFinish(busy).MustNotTakeOver(12*time.Minute, busy)
+	})
+}
+
+func retryBriefFailures(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 50})
+	b.Fail(2, 5, 6, 7, 8) // each times out twice
+	b.LoseReply(20)       // is paid, and the reply is lost
+	var result bank.Result
+	if err := startBatch(step, b, 10).Wait(&result); err != nil {
+		step.Failf("A few calls timed out twice, and the whole attempt failed.\n\nIn 1,000 accounts some call always " +
+			"does, and each failed attempt stops every account. Retry the call inside the pool.")
+	}
+	step.CheckLedger(b, period, result)
+	step.CheckNoLeaks()
+}

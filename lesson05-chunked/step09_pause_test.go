@@ -1,0 +1,133 @@
+package chunked_test
+
+// A query reads a run's variables, and a signal waits in a channel until the run
+// reads it. Neither outlives the run. So each run sets its handler again, and
+// empties the channel into the next run's input before it continues as new.
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/testsuite"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	chunked "temporallab/lesson05-chunked"
+)
+
+const pause, resume = true, false
+
+// pauseCase is some signals, sent during a chunk of the first run. That run has three.
+type pauseCase struct {
+	during  int
+	signals []bool
+	stops   string // when the batch must stand still
+}
+
+func TestStep09_PauseOutlivesTheRun(t *testing.T) {
+	labtest.InMemory(t, "report progress, pause and resume", "control.go, workflow.go", func(step *labtest.Step) {
+		for _, withResult := range []bool{false, true} {
+			for _, c := range []pauseCase{
+				{3, []bool{pause}, "after 30 accounts"},
+				{2, []bool{pause}, "after 20 accounts"},
+				{2, []bool{pause, resume}, "never"},
+				{3, []bool{pause, resume}, "never"},
+				{3, []bool{resume, pause}, "after 30 accounts"},
+				{3, []bool{pause, resume, pause, pause}, "after 30 accounts"},
+			} {
+				checkPause(step, c, withResult)
+			}
+		}
+
+		b := step.NewBank(sim.Config{Accounts: 70})
+		chain := runBatch(step, b, chunked.BatchInput{Period: period, Paused: true}, func(_ int, env *testsuite.TestWorkflowEnvironment) {
+			env.RegisterDelayedCallback(env.CancelWorkflow, time.Hour)
+			env.RegisterDelayedCallback(func() {
+				step.Failf("A paused batch was cancelled, and an hour later it is still waiting.\n\n" +
+					"A channel's Receive takes no notice of cancellation. workflow.Await does.")
+			}, 2*time.Hour)
+		})
+		if !temporal.IsCanceledError(chain.Err) || b.Calls() > 0 {
+			step.Failf("A batch was started paused and then cancelled. It made %d calls to the bank, and its error is: %v\n\n"+
+				"It should make none, and return the error that ended its wait.", b.Calls(), chain.Err)
+		}
+	})
+}
+
+// checkPause sends each signal in a workflow task of its own or, withResult, all
+// of them in the task that brings the chunk's result, as a busy worker gets them.
+func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
+	input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 3}
+	finished := (c.during - 1) * input.ChunkSize
+	b := step.NewBank(sim.Config{Accounts: 70})
+	b.Hold(finished)
+	when := "before its result"
+	var stops []string
+	var stoodAt int
+
+	chain := runBatch(step, b, input, func(run int, env *testsuite.TestWorkflowEnvironment) {
+		sendAll := func(send func(string, any)) {
+			for _, signal := range c.signals {
+				send(chunked.PauseSignal, signal)
+			}
+		}
+		if run == 0 {
+			if !withResult {
+				env.RegisterDelayedCallback(func() { sendAll(env.SignalWorkflow) }, time.Second)
+			}
+			env.RegisterDelayedCallback(func() {
+				checkProgress(step, env, "While a chunk is still running", finished, false)
+				if withResult {
+					when = "together with its result"
+					sendAll(env.SignalWorkflowSkippingWorkflowTask)
+				}
+				b.ReleaseAll()
+			}, 2*time.Second)
+		}
+		// Only a batch that is paused lasts for hours. Pausing it again changes nothing.
+		env.RegisterDelayedCallback(func() {
+			stoodAt = b.Settled()
+			env.SignalWorkflow(chunked.PauseSignal, pause)
+		}, time.Hour)
+		env.RegisterDelayedCallback(func() {
+			if b.Settled() != stoodAt {
+				step.Failf("A second pause came while the batch stood still, and it ran another chunk.\n\n" +
+					"Not every signal is a resume. After each, look at Paused again.")
+			}
+			stops = append(stops, fmt.Sprintf("after %d accounts", b.Settled()))
+			checkProgress(step, env, "While the batch stands still", b.Settled(), true)
+			env.SignalWorkflow(chunked.PauseSignal, resume)
+		}, 2*time.Hour)
+	})
+
+	step.Must(chain.Err)
+	if got := cmp.Or(strings.Join(stops, " and "), "never"); got != c.stops {
+		step.Failf("The signals %v (true is pause) came during chunk %d of a run of 3, %s. When did the batch "+
+			"stand still?\n\n  got   %s\n  want  %s\n\nThe last signal decides, and the next run knows only its input. "+
+			"Read them all before each chunk and before continuing as new. Another goroutine may not get its turn in time.",
+			c.signals, c.during, when, got, c.stops)
+	}
+	step.CheckLedger(b, period, chain.Result)
+}
+
+func checkProgress(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, when string, finished int, paused bool) {
+	answer, err := env.QueryWorkflow(chunked.ProgressQuery)
+	if err != nil {
+		said, _, _ := strings.Cut(err.Error(), ", stack trace")
+		step.Failf("%s, the query %q gets no answer.\n\nEvery run must call workflow.SetQueryHandler before it "+
+			"first waits for anything, and the handler may only read variables. The SDK said: %s", when, chunked.ProgressQuery, said)
+	}
+	var progress chunked.Progress
+	step.Must(answer.Get(&progress))
+	const format = "%d accounts, cursor %q, paused %v"
+	got := fmt.Sprintf(format, progress.Totals.Total(), progress.Cursor, progress.Paused)
+	if want := fmt.Sprintf(format, finished, sim.ID(finished-1), paused); got != want {
+		step.Failf("%s, the query says:\n\n  got   %s\n  want  %s\n\nIt reports the finished chunks of all runs. Paused "+
+			"means that no money is moving, not that a pause was asked for: somebody may take the bank down on its word.",
+			when, got, want)
+	}
+}

@@ -1,0 +1,60 @@
+package chunked_test
+
+// The pool looks after each account. The list is the batch's own business: a page
+// can be slow, can never come, or can be wrong. The step ends with a property test,
+// over seeded mixtures of every incident that the batch must survive.
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	chunked "temporallab/lesson05-chunked"
+)
+
+func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
+	labtest.InMemory(t, "survive a slow page, and refuse a wrong one", "page.go, workflow.go", func(step *labtest.Step) {
+		input := chunked.BatchInput{ChunkSize: 10, ChunksPerRun: 2, Concurrency: 5}
+		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 30, Latency: time.Second}) }
+
+		const slow = "An activity that sends no heartbeat while it waits is taken for dead."
+		meet(step, newBank(), input, bank.Limits{}, sim.SlowPage).MustFinish(slow)
+		meet(step, newBank(), input, bank.Limits{}, sim.SlowPage.For(2*time.Minute)).
+			MustFinish("A slow page may need more time than the CallTimeout.")
+
+		b := newBank()
+		b.HangPage()
+		const hung = "After the CallTimeout, ask again."
+		meet(step, b, input, bank.Limits{}, sim.Own("One call of ListAccounts never answers.")).
+			MustFinish(hung).MustNotTakeOver(90*time.Second, hung)
+
+		const wrong = "A list that repeats accounts gives wrong totals, or never ends. Check each page, and fail with words that say so."
+		for _, fault := range []sim.PageFault{sim.RepeatsCursor, sim.StartsOver, sim.LosesOrder, sim.IgnoresLimit} {
+			b = newBank()
+			b.BreakPages(fault)
+			meet(step, b, input, bank.Limits{}, sim.Own(fmt.Sprintf("ListAccounts %s.", fault))).
+				MustFail("page", wrong).MustNotTakeOver(5*time.Minute, wrong)
+		}
+
+		const bug = "The pool's error says that no retry will help. Return it as it is."
+		meet(step, newBank(), input, bank.Limits{}, sim.Bug).MustFail("cannot parse", bug).MustNotTakeOver(10*time.Minute, bug)
+
+		b = newBank()
+		b.StickCredit(span(10, 19)...)
+		meet(step, b, input, bank.Limits{}, sim.Own("Credit is always unavailable for every account of the second chunk.")).
+			MustFinish("The pool takes that for an outage, unless it has Witnesses from an earlier chunk.")
+
+		labtest.Seeds(10, func(random *rand.Rand) {
+			b := step.NewBank(sim.Config{
+				Accounts: 6 + random.IntN(80), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.1,
+			})
+			input := chunked.BatchInput{ChunkSize: 8 + random.IntN(30), ChunksPerRun: 1 + random.IntN(3), Concurrency: 1 + random.IntN(30)}
+			meet(step, b, input, bank.Limits{}, sim.Reach{Paged: true, Parallel: true}.Mixture(random)...).
+				MustFinish("These incidents were drawn at random. Each one by itself must still be handled when they come together.")
+		})
+	})
+}

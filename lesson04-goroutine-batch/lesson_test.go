@@ -58,14 +58,14 @@ func (cannotRecord) RecordFailure(context.Context, string, bank.Failure) error {
 	return errors.New("permission denied")
 }
 
-// requireFilingErrorReturned runs a batch whose bad accounts cannot be filed, and returns the failed attempt.
-func requireFilingErrorReturned(step *labtest.Step, b *sim.Bank, trouble string) *labtest.Attempt {
-	attempt := step.StartActivity(sim.World{Bank: cannotRecord{b}}, activityName, inputFor(b, 1))
-	if attempt.Wait(nil) == nil {
+// requireRecordingErrorShown runs a batch whose bad accounts cannot be recorded. It must fail, or count them as Unrecorded.
+func requireRecordingErrorShown(step *labtest.Step, b *sim.Bank, trouble string) {
+	var result bank.Result
+	err := step.StartActivity(sim.World{Bank: cannotRecord{b}}, activityName, inputFor(b, 1)).Wait(&result)
+	if err == nil && result.Unrecorded == 0 {
 		step.Failf("An account %s, RecordFailure returned an error, and the activity reported success.\n\nThe result "+
-			"names only 20 failures, so one that was not filed may be lost for good. Return that error too.", trouble)
+			"names only 20 failures, so one that was not recorded may be lost for good. Return that error too.", trouble)
 	}
-	return attempt
 }
 
 // meet runs a batch in simulated time while incidents happen to it.

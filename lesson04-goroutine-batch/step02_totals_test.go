@@ -31,6 +31,6 @@ func TestStep02_EveryAccountIsAccountedFor(t *testing.T) {
 
 		b = step.NewBank(sim.Config{Accounts: 5})
 		b.Reject(2)
-		requireFilingErrorReturned(step, b, "was rejected")
+		requireRecordingErrorShown(step, b, "was rejected")
 	})
 }

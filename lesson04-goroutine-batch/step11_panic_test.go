@@ -33,7 +33,7 @@ func TestStep11_APanicFailsOneAccountUnlessItIsPaid(t *testing.T) {
 
 		b = step.NewBank(sim.Config{Accounts: 5})
 		b.Panic(2)
-		requireFilingErrorReturned(step, b, "panicked")
+		requireRecordingErrorShown(step, b, "panicked")
 
 		const advice = "A panic or a rejection says nothing about an earlier try. Before you record a failure, ask the bank."
 		b = step.NewBank(sim.Config{Accounts: 12})

@@ -28,8 +28,14 @@ func TestStep14_OneAccountNeverStopsTheOthers(t *testing.T) {
 
 		const bug = "If no other account works either, no retry will help. Fail the batch, with the panic in its error."
 		run(sim.Bug).MustFail("cannot parse", bug).MustNotTakeOver(10*time.Minute, bug)
+		meet(step, step.NewBank(sim.Config{Accounts: 16, Latency: time.Second}), 2, bank.Limits{}, sim.NewCreditsPanic).
+			MustFail("cannot parse", "Each of those accounts looks stuck by itself. Result.Check looks at them all together.")
+
+		meet(step, step.NewBank(sim.Config{Accounts: 10}), 1, bank.Limits{}, sim.StuckCredits, sim.Own("The Concurrency is 1.")).
+			MustFinish("Nobody is paid yet, so the Teller has no credit to repeat. Give it Spares.")
 
 		run(sim.BadBank).MustFinish("Nothing that the bank says may overflow a payload. Shorten its errors.")
+		run(sim.LongPanic).MustFinish("The text of a panic can be of any size too.")
 
 		labtest.Seeds(10, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{

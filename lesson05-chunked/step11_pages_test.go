@@ -42,6 +42,13 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 
 		const bug = "The pool's error says that no retry will help. Return it as it is."
 		meet(step, newBank(), input, bank.Limits{}, sim.Bug).MustFail("cannot parse", bug).MustNotTakeOver(10*time.Minute, bug)
+		meet(step, newBank(), input, bank.Limits{}, sim.NewCreditsPanic).
+			MustFail("cannot parse", "Each of those accounts looks stuck by itself. Result.Check looks at them all together.")
+
+		b = newBank()
+		b.Stick(span(0, 9)...)
+		meet(step, b, input, bank.Limits{}, sim.Own("Every account of the first chunk is always unavailable.")).
+			MustFinish("The pool finds that out by itself, if a retry gives it the checkpoint.")
 
 		b = newBank()
 		b.StickCredit(span(10, 19)...)

@@ -83,6 +83,16 @@ func Accrue(ctx context.Context, b Bank, period, accountID string) (Cents, error
 	return interest, nil
 }
 
+// RepeatCredit sends a credit that was paid once more, which its key makes harmless.
+// If the account is not paid, it sends nothing and reports false.
+func RepeatCredit(ctx context.Context, b Bank, period, accountID string) (sent bool, err error) {
+	amount, paid, err := b.Paid(ctx, CreditKey(period, accountID))
+	if err != nil || !paid {
+		return false, err
+	}
+	return true, b.Credit(ctx, newCredit(period, accountID, amount))
+}
+
 func newCredit(period, accountID string, amount Cents) Credit {
 	return Credit{IdempotencyKey: CreditKey(period, accountID), Period: period, AccountID: accountID, Amount: amount}
 }

@@ -3,6 +3,7 @@ package bank
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"strings"
@@ -18,6 +19,8 @@ var (
 
 	// ErrBroken is trouble that waiting will not fix. Fail the batch.
 	ErrBroken = errors.New("the bank or its client is broken")
+
+	errNoAnswer = fmt.Errorf("%w: no answer", ErrUnavailable)
 )
 
 const maxErrorBytes = 500
@@ -38,6 +41,14 @@ func Classify(err error) error {
 		kind = ErrUnavailable
 	}
 	return callError{kind, clip(err.Error(), maxErrorBytes)}
+}
+
+// ShortenPanic lets a panic go on, with a value that fits in a payload. Defer it
+// in an activity that calls the bank without Guard.
+func ShortenPanic() {
+	if value := recover(); value != nil {
+		panic(clip(fmt.Sprint(value), maxErrorBytes))
+	}
 }
 
 type callError struct {

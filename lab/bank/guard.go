@@ -84,7 +84,7 @@ func guarded[T any](ctx context.Context, timeout time.Duration, call func(contex
 	case a.err != nil && ctx.Err() != nil:
 		return a.value, ctx.Err()
 	case a.err != nil && callCtx.Err() != nil: // whatever the client calls it, this is our timeout
-		return a.value, fmt.Errorf("no answer within %v: %w", timeout, ErrUnavailable)
+		return a.value, fmt.Errorf("%w within %v", errNoAnswer, timeout)
 	}
 	return a.value, Classify(a.err)
 }

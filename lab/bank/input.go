@@ -39,8 +39,12 @@ func (l Limits) ForCall() time.Duration { return cmp.Or(l.CallTimeout, DefaultCa
 // is at least 30 minutes, and leaves room for a Teller whose every call is slow.
 func (l Limits) ForAttempt() time.Duration { return 30 * max(l.CallTimeout, DefaultCallTimeout) }
 
-// ForAllAttempts is the ScheduleToCloseTimeout of an activity.
-func (l Limits) ForAllAttempts() time.Duration { return cmp.Or(l.Deadline, DefaultDeadline) }
+// ForAllAttempts is the ScheduleToCloseTimeout of an activity. It is up to a minute
+// past the Deadline, because Temporal gives up as soon as the next retry would not fit.
+func (l Limits) ForAllAttempts() time.Duration {
+	deadline := cmp.Or(l.Deadline, DefaultDeadline)
+	return deadline + min(deadline, time.Minute)
+}
 
 // CheckPeriod accepts one spelling of each month. The period is part of every
 // idempotency key, so a rerun for "2027-1" would pay "2027-01" a second time.

@@ -13,9 +13,11 @@ const maxReasonBytes = 200
 
 // Failure is an account that somebody must look at.
 type Failure struct {
-	AccountID string
-	Reason    string
-	Unknown   bool `json:",omitempty"` // it may have been paid: the bank could not say
+	AccountID  string
+	Reason     string
+	Unknown    bool `json:",omitempty"` // it may have been paid: the bank could not say
+	Stuck      bool `json:",omitempty"` // the bank did not reject it, but kept failing on it
+	Unrecorded bool `json:",omitempty"` // RecordFailure would not take it either
 }
 
 // Result accounts for every item of a batch. Its methods are not safe for
@@ -25,6 +27,8 @@ type Result struct {
 	AlreadyCredited int       `json:",omitempty"` // by an earlier batch; only lesson 2 can tell
 	Failed          int       // not paid
 	Unknown         int       `json:",omitempty"` // the bank could not say whether it paid
+	Stuck           int       `json:",omitempty"` // how many of Failed and Unknown were stuck
+	Unrecorded      int       `json:",omitempty"` // how many of them the bank has no record of
 	Interest        Cents     // the sum paid to the Credited accounts
 	Failures        []Failure `json:",omitempty"` // the first MaxNamedFailures of Failed and Unknown
 }
@@ -42,6 +46,12 @@ func (r *Result) AddFailure(failure Failure) {
 	} else {
 		r.Failed++
 	}
+	if failure.Stuck {
+		r.Stuck++
+	}
+	if failure.Unrecorded {
+		r.Unrecorded++
+	}
 	r.name(failure)
 }
 
@@ -51,6 +61,8 @@ func (r *Result) Merge(other Result) {
 	r.AlreadyCredited += other.AlreadyCredited
 	r.Failed += other.Failed
 	r.Unknown += other.Unknown
+	r.Stuck += other.Stuck
+	r.Unrecorded += other.Unrecorded
 	r.Interest += other.Interest
 	for _, failure := range other.Failures {
 		r.name(failure)
@@ -63,8 +75,23 @@ func (r *Result) Total() int {
 }
 
 // Summary says how far a batch has got, for the error of one that stops early.
+// An account that it had begun and not finished may be paid too.
 func (r *Result) Summary() string {
-	return fmt.Sprintf("%d credited, %d failed and %d unknown", r.Credited+r.AlreadyCredited, r.Failed, r.Unknown)
+	return fmt.Sprintf("at least %d credited, %d failed and %d unknown", r.Credited+r.AlreadyCredited, r.Failed, r.Unknown)
+}
+
+// Check returns ErrBroken if most of a finished batch was stuck. Each of those
+// accounts looked like bad luck by itself, but together they are the bank's trouble.
+func (r *Result) Check() error {
+	const coincidence = 10
+	if r.Stuck < coincidence || r.Stuck <= r.Credited+r.AlreadyCredited {
+		return nil
+	}
+	text := fmt.Sprintf("%v: %d accounts were stuck, and the batch ended with %s", ErrBroken, r.Stuck, r.Summary())
+	if i := slices.IndexFunc(r.Failures, func(f Failure) bool { return f.Stuck }); i >= 0 {
+		text += ". One of them: " + r.Failures[i].Reason
+	}
+	return callError{ErrBroken, text}
 }
 
 func (r *Result) name(failure Failure) {

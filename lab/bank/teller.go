@@ -15,13 +15,20 @@ type Teller struct {
 	Bank      Bank // from Guard
 	Period    string
 	Witnesses []string // IDs from the same batch, chosen by the function Witnesses
+
+	// Spares, if set, returns accounts that the batch has not finished. If Credit fails and
+	// no witness is paid yet, one of these is paid early. It is counted when its turn comes.
+	Spares func() []string
+
+	// Borrow adds witnesses from the bank's own list, for a batch in which nothing works.
+	Borrow bool
 }
 
 // compareEvery keeps witnesses from adding much to the load on a busy bank.
 const compareEvery = 5
 
 // Accrue is like the function Accrue. Count attempt from 1: every fifth attempt
-// asks a witness if it fails, and so does any that meets ErrUnexpected.
+// asks a witness if it fails. So does one that meets ErrUnexpected, or a second timeout.
 //
 //	ErrRejected, ErrStuck   the trouble is this account's: call SetAside
 //	ErrUnavailable          it may pass: try again later
@@ -34,7 +41,8 @@ func (t Teller) Accrue(ctx context.Context, id string, attempt int) (Cents, erro
 	}
 	pay := func() error { return t.Bank.Credit(ctx, newCredit(t.Period, id, interest)) }
 	needsWitness := func(err error) bool {
-		return errors.Is(err, ErrUnexpected) || (errors.Is(err, ErrUnavailable) && attempt%compareEvery == 0)
+		return errors.Is(err, ErrUnexpected) || (errors.Is(err, errNoAnswer) && attempt > 1) ||
+			(errors.Is(err, ErrUnavailable) && attempt%compareEvery == 0)
 	}
 
 	err := read()
@@ -60,7 +68,7 @@ func (t Teller) Accrue(ctx context.Context, id string, attempt int) (Cents, erro
 // bank. A paid account counts as credited. Any other is recorded as failed, or
 // as unknown if the bank is working and cannot say. An error is ErrUnavailable
 // or ErrBroken, as from Accrue, and means that the account is not finished.
-func (t Teller) SetAside(ctx context.Context, id, reason string) (result Result, err error) {
+func (t Teller) SetAside(ctx context.Context, id string, cause error) (result Result, err error) {
 	var amount Cents
 	var paid bool
 	lookUp := func() (err error) {
@@ -73,10 +81,10 @@ func (t Teller) SetAside(ctx context.Context, id, reason string) (result Result,
 		err = compare(ctx, err, lookUp, witnesses())
 	}
 
-	failure := Failure{AccountID: id, Reason: reason}
+	failure := Failure{AccountID: id, Reason: cause.Error(), Stuck: errors.Is(cause, ErrStuck)}
 	switch {
 	case errors.Is(err, ErrStuck), errors.Is(err, ErrRejected):
-		failure.Unknown, failure.Reason = true, "outcome unknown, so pay it only under its idempotency key: "+reason
+		failure.Unknown, failure.Reason = true, "outcome unknown, so pay it only under its idempotency key: "+failure.Reason
 	case err != nil:
 		return result, fmt.Errorf("ask whether it was paid: %w", err)
 	case paid:
@@ -85,11 +93,13 @@ func (t Teller) SetAside(ctx context.Context, id, reason string) (result Result,
 	}
 
 	record := func() error { return t.Bank.RecordFailure(ctx, t.Period, failure) }
-	if err = record(); errors.Is(err, ErrUnexpected) {
+	if err = record(); errors.Is(err, ErrUnexpected) || (failure.Stuck && troubled(err)) {
 		err = compare(ctx, err, record, witnesses())
 	}
 	switch {
-	case errors.Is(err, ErrStuck), errors.Is(err, ErrRejected):
+	case errors.Is(err, ErrRejected), failure.Stuck && errors.Is(err, ErrStuck):
+		failure.Unrecorded = true // the account's own trouble must not stop the others here either
+	case errors.Is(err, ErrStuck):
 		return result, callError{ErrBroken, "the bank will not record a failure: " + err.Error()}
 	case err != nil:
 		return result, fmt.Errorf("record the failure: %w", err)

@@ -34,7 +34,8 @@ func (s scripted) InterestDue(ctx context.Context, period, id string) (bank.Cent
 }
 
 func tellerOf(b bank.Bank, accounts []bank.Account) bank.Teller {
-	return bank.Teller{Bank: bank.Guard(b, time.Minute), Period: month, Witnesses: bank.Witnesses(accounts)}
+	witnesses := bank.Witnesses(accounts)
+	return bank.Teller{Bank: bank.Guard(b, time.Minute), Period: month, Witnesses: witnesses, Spares: func() []string { return witnesses }}
 }
 
 func TestAMonthHasOneSpelling(t *testing.T) {
@@ -137,12 +138,12 @@ func TestSetAsideSaysUnknownOnlyIfTheBankIsOtherwiseWorking(t *testing.T) {
 		teller := tellerOf(b, b.All())
 
 		b.SetDown(true)
-		_, err := teller.SetAside(t.Context(), sim.ID(0), "frozen")
+		_, err := teller.SetAside(t.Context(), sim.ID(0), bank.ErrRejected)
 		require.ErrorIs(t, err, bank.ErrUnavailable)
 		require.Zero(t, b.Settled())
 
 		b.SetDown(true, "Paid")
-		result, err := teller.SetAside(t.Context(), sim.ID(0), "frozen")
+		result, err := teller.SetAside(t.Context(), sim.ID(0), bank.ErrRejected)
 		require.NoError(t, err)
 		require.Equal(t, []int{1, 0}, []int{result.Unknown, result.Failed})
 	})
@@ -195,4 +196,118 @@ func TestTrailNoticesEveryCircleAndNothingElse(t *testing.T) {
 		require.ErrorIs(t, err, bank.ErrBroken)
 		require.Greater(t, sent, len(order), "seed %d: nothing was repeated yet", seed)
 	}
+}
+
+// faulty is a bank whose Credit, RecordFailure and ListAccounts may fail first.
+type faulty struct {
+	bank.Bank
+	fault func(method, id string) error
+}
+
+func (f faulty) Credit(ctx context.Context, credit bank.Credit) error {
+	if err := f.fault("Credit", credit.AccountID); err != nil {
+		return err
+	}
+	return f.Bank.Credit(ctx, credit)
+}
+
+func (f faulty) RecordFailure(ctx context.Context, period string, failure bank.Failure) error {
+	if err := f.fault("RecordFailure", failure.AccountID); err != nil {
+		return err
+	}
+	return f.Bank.RecordFailure(ctx, period, failure)
+}
+
+func (f faulty) ListAccounts(ctx context.Context, afterID string, limit int) ([]bank.Account, error) {
+	switch err := f.fault("ListAccounts", afterID); {
+	case errors.Is(err, errEmptyPage):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return f.Bank.ListAccounts(ctx, afterID, limit)
+}
+
+var errEmptyPage = errors.New("send an empty page")
+
+func TestAnUnexpectedErrorHasTimeToPass(t *testing.T) {
+	for lasts, want := range map[time.Duration]error{25 * time.Second: nil, time.Hour: bank.ErrBroken} {
+		synctest.Test(t, func(t *testing.T) {
+			var until time.Time
+			b := sim.NewBank(sim.Config{Accounts: 1})
+			gateway := faulty{b, func(string, string) error {
+				if time.Now().Before(until) {
+					return errors.New("502 bad gateway")
+				}
+				return nil
+			}}
+
+			until = time.Now().Add(lasts)
+			_, err := tellerOf(gateway, b.All()).Accrue(t.Context(), sim.ID(0), 1)
+			require.ErrorIs(t, err, want)
+
+			until = time.Now().Add(lasts)
+			_, err = bank.ReadPage(t.Context(), gateway, "", 5, bank.Limits{})
+			require.ErrorIs(t, err, want)
+		})
+	}
+}
+
+func TestOneEmptyPageIsNotTheEnd(t *testing.T) {
+	fault := errEmptyPage
+	ids, err := bank.ReadPage(t.Context(), faulty{sim.NewBank(sim.Config{Accounts: 2}), func(string, string) (err error) {
+		err, fault = fault, nil
+		return err
+	}}, "", 5, bank.Limits{})
+	require.NoError(t, err)
+	require.Len(t, ids, 2)
+}
+
+func TestOnlyASpareIsEverPaidEarly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := sim.NewBank(sim.Config{Accounts: 20})
+		b.StickCredit(0)
+		teller := tellerOf(b, b.All())
+		teller.Spares = func() []string { return []string{sim.ID(19)} }
+
+		_, err := teller.Accrue(t.Context(), sim.ID(0), 5)
+
+		require.ErrorIs(t, err, bank.ErrStuck)
+		require.Equal(t, []int{1, 1}, []int{b.Settled(), int(b.Entry(month, 19).Credits)})
+	})
+}
+
+func TestAnAccountThatCannotBeRecordedStopsNoOther(t *testing.T) {
+	for name, c := range map[string]struct{ cause, recording, want error }{
+		"the record is rejected":                {bank.ErrRejected, bank.ErrRejected, nil},
+		"a stuck account's record is stuck too": {bank.ErrStuck, bank.ErrUnavailable, nil},
+		"records are down":                      {bank.ErrRejected, bank.ErrUnavailable, bank.ErrUnavailable},
+		"records are broken":                    {bank.ErrRejected, errors.New("permission denied"), bank.ErrBroken},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			b := sim.NewBank(sim.Config{Accounts: 20})
+			result, err := tellerOf(faulty{b, func(string, string) error { return c.recording }}, b.All()).SetAside(t.Context(), sim.ID(0), c.cause)
+			require.ErrorIs(t, err, c.want, name)
+			if c.want == nil {
+				require.Equal(t, []int{1, 1}, []int{result.Failed, result.Unrecorded}, name)
+			}
+		})
+	}
+}
+
+func TestABatchThatIsMostlyStuckIsBroken(t *testing.T) {
+	require.NoError(t, (&bank.Result{Failed: 4, Stuck: 4, Credited: 2}).Check())
+	require.NoError(t, (&bank.Result{Failed: 50, Stuck: 50, Credited: 50}).Check())
+	require.NoError(t, (&bank.Result{Failed: 50}).Check(), "a rejection is the bank's own word")
+	require.ErrorIs(t, (&bank.Result{Failed: 28, Stuck: 28, Credited: 2}).Check(), bank.ErrBroken)
+}
+
+func TestTrailNoticesOneOldAccountAndAnOverlapBetweenRuns(t *testing.T) {
+	var trail bank.Trail
+	require.NoError(t, trail.Add("", []string{"a", "b", "c"}))
+	require.NoError(t, trail.Add("c", []string{"d", "e", "f"}))
+	nextRun := bank.Trail{Pages: trail.Pages, Landmarks: trail.Landmarks, Recent: trail.Recent}
+
+	require.ErrorIs(t, trail.Add("f", []string{"g", "b"}), bank.ErrBroken)
+	require.ErrorIs(t, nextRun.Add("f", []string{"e", "g"}), bank.ErrBroken)
 }

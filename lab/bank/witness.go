@@ -14,10 +14,14 @@ import (
 const (
 	witnessCount = 8
 
-	// An account is stuck after this many rounds, which take about 20 seconds.
-	// When calls are so slow that longEnough has passed, two rounds will do.
+	// An account is stuck after this many rounds, which take about 20 seconds. Fewer
+	// will do once its own calls have hung for hungFor, or two rounds have taken slowFor.
 	stuckRounds = 8
-	longEnough  = 90 * time.Second
+	hungFor     = 45 * time.Second
+	slowFor     = 90 * time.Second
+
+	// brokenAfter is how long unexpected errors must strike everything before the bank is called broken.
+	brokenAfter = 30 * time.Second
 )
 
 // Witnesses picks a few of a batch's accounts for a Teller: the first two, which
@@ -49,68 +53,81 @@ type witness func() error
 // returns the call's own answer if it gets one, ErrStuck if only the witness
 // ever does, and otherwise what is wrong with the bank.
 func compare(ctx context.Context, failure error, call func() error, witnesses []witness) error {
-	began := time.Now()
-	working, err := firstThatWorks(ctx, failure, witnesses)
-	for round := 1; err == nil; round++ {
+	working, failure := findWorking(ctx, failure, call, witnesses)
+	if working == nil {
+		return failure
+	}
+	var hung time.Duration
+	for began, round := time.Now(), 1; ; round++ {
 		// Straight after the witness, a bank that is only busy has room for the call.
+		called := time.Now()
 		if failure = call(); !troubled(failure) {
 			return failure
 		}
+		hung += time.Since(called)
 		if err := backOff(ctx, round); err != nil {
 			return err
 		}
 		if working() != nil {
 			return cmp.Or(ctx.Err(), error(callError{ErrUnavailable, failure.Error()}))
 		}
-		if round == stuckRounds || (round >= 2 && time.Since(began) > longEnough) {
+		if round == stuckRounds || (errors.Is(failure, errNoAnswer) && hung > hungFor) || (round >= 2 && time.Since(began) > slowFor) {
 			return callError{ErrStuck, fmt.Sprint(ErrStuck, ": ", failure)}
 		}
 	}
-	return err
 }
 
-// firstThatWorks gives up soon on a bank that is unavailable, because its caller
-// will try again. It says ErrBroken only after every witness has had its turn.
-func firstThatWorks(ctx context.Context, failure error, witnesses []witness) (witness, error) {
-	unavailable := 0
-	for try, i := range rand.Perm(len(witnesses)) {
-		switch err := witnesses[i](); {
-		case err == nil:
-			return witnesses[i], nil
-		case errors.Is(err, ErrUnexpected):
-			_ = backOff(ctx, try) // even this may pass in a few seconds
-		case errors.Is(err, ErrUnavailable):
-			unavailable++
+// findWorking returns a witness that works, or else how the call ends. It gives up
+// soon on a bank that is unavailable, because its caller will try again. Unexpected
+// errors fail the batch, so those get time to pass.
+func findWorking(ctx context.Context, failure error, call func() error, witnesses []witness) (witness, error) {
+	for began, try := time.Now(), 0; ; try++ {
+		unavailable := 0
+		for _, i := range rand.Perm(len(witnesses)) {
+			err := witnesses[i]()
+			if err == nil {
+				return witnesses[i], failure
+			}
+			if errors.Is(err, ErrUnavailable) {
+				unavailable++
+			}
+			if unavailable == 2 || ctx.Err() != nil {
+				break
+			}
 		}
-		if unavailable == 2 || ctx.Err() != nil {
-			break
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case unavailable > 0 || errors.Is(failure, ErrUnavailable):
+			return nil, callError{ErrUnavailable, failure.Error()}
+		case time.Since(began) > brokenAfter:
+			return nil, callError{ErrBroken, fmt.Sprint(ErrBroken, " for every account that was tried: ", failure)}
+		}
+		if err := backOff(ctx, try+2); err != nil {
+			return nil, err
+		}
+		if failure = call(); !troubled(failure) {
+			return nil, failure
 		}
 	}
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case unavailable > 0 || errors.Is(failure, ErrUnavailable):
-		return nil, callError{ErrUnavailable, failure.Error()}
-	}
-	return nil, callError{ErrBroken, fmt.Sprint(ErrBroken, " for every account that was tried: ", failure)}
 }
 
 // troubled reports whether a call got no answer. A rejection is an answer.
 func troubled(err error) bool { return errors.Is(err, ErrUnavailable) || errors.Is(err, ErrUnexpected) }
 
-func (t Teller) others(id string) []string {
-	return slices.DeleteFunc(slices.Clone(t.Witnesses), func(other string) bool { return other == id })
+func without(ids []string, id string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(other string) bool { return other == id })
 }
 
-// readingWitnesses ask for interest, which changes nothing. So a very small
-// batch, such as a rerun of the accounts that failed, may borrow some.
+// readingWitnesses ask for interest, which changes nothing. So they may come from outside
+// the batch, as they must for a very small one, such as a rerun of the accounts that failed.
 func (t Teller) readingWitnesses(ctx context.Context, id string) (witnesses []witness) {
-	ids := t.others(id)
-	if len(t.Witnesses) < witnessCount {
-		page, _ := t.Bank.ListAccounts(ctx, "", 100) // without it there are only fewer witnesses
-		ids = append(ids, Witnesses(slices.DeleteFunc(page, func(a Account) bool { return a.ID == id }))...)
+	ids := t.Witnesses
+	if t.Borrow || len(ids) < witnessCount {
+		page, _ := t.Bank.ListAccounts(ctx, "", 2000) // without it there are only fewer witnesses
+		ids = slices.Concat(ids, Witnesses(page))
 	}
-	for _, other := range ids {
+	for _, other := range without(ids, id) {
 		witnesses = append(witnesses, t.reading(ctx, other))
 	}
 	return witnesses
@@ -131,23 +148,24 @@ func unlessRejected(err error) error {
 	return err
 }
 
-// payingWitnesses repeat a credit that was paid, which its key makes harmless.
-// If none is paid yet, one is paid early. It is counted when its own turn comes.
-func (t Teller) payingWitnesses(ctx context.Context, id string) []witness {
-	var repeats, early []witness
-	for _, other := range t.others(id) {
-		early = append(early, func() error {
-			_, err := Accrue(ctx, t.Bank, t.Period, other)
-			return err
-		})
+// payingWitnesses repeat a credit that was paid. If there is none, they pay a spare. They
+// never pay any other account: that one may have been reported as failed already.
+func (t Teller) payingWitnesses(ctx context.Context, id string) (witnesses []witness) {
+	for _, other := range without(t.Witnesses, id) {
 		if amount, paid, err := t.Bank.Paid(ctx, CreditKey(t.Period, other)); err == nil && paid {
-			repeats = append(repeats, func() error {
+			witnesses = append(witnesses, func() error {
 				return unlessRejected(t.Bank.Credit(ctx, newCredit(t.Period, other, amount)))
 			})
 		}
 	}
-	if len(repeats) > 0 {
-		return repeats
+	if len(witnesses) > 0 || t.Spares == nil {
+		return witnesses
 	}
-	return early
+	for _, spare := range without(t.Spares(), id) {
+		witnesses = append(witnesses, func() error {
+			_, err := Accrue(ctx, t.Bank, t.Period, spare)
+			return err
+		})
+	}
+	return witnesses
 }

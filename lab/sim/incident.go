@@ -89,6 +89,18 @@ var (
 	OnePanics = Incident{Story: "The bank's client panics on one account.",
 		plan: func(b *Bank, _ time.Duration) { b.Panic(b.victim(1)) }}
 
+	NewCreditsPanic = Incident{ErrorSays: "cannot parse",
+		Story: "After two accounts, the bank's client panics on every new credit. A repeated credit still works.",
+		plan: func(b *Bank, _ time.Duration) {
+			b.When(2, func() { b.planAll(func(s *script) { s.creditPanics = true }) })
+		}}
+
+	LongPanic = Incident{Story: "The bank's client panics on one account, with 3 MB of text.",
+		plan: func(b *Bank, _ time.Duration) {
+			b.Panic(b.victim(0))
+			b.LongErrors(b.victim(0))
+		}}
+
 	CannotSay = Incident{Story: "An account is paid and then frozen. The reply is lost, and Paid cannot say what happened.",
 		plan: func(b *Bank, _ time.Duration) { b.FreezeAfterPaying(RecordLost, b.victim(3)) }}
 )

@@ -14,7 +14,7 @@ type script struct {
 	held, rejected, panics, loseReply, needsApproval bool
 	closed, everClosed                               bool
 	failuresLeft, hangsLeft                          int
-	stuck, creditStuck, longErrors                   bool
+	stuck, creditStuck, creditPanics, longErrors     bool
 	afterPaying                                      Mishap
 }
 
@@ -87,7 +87,7 @@ func (b *Bank) StickCredit(accounts ...int) {
 	b.plan(accounts, func(s *script) { s.creditStuck = true })
 }
 
-// LongErrors adds 3 MB of text to these accounts' rejections and timeouts.
+// LongErrors adds 3 MB of text to these accounts' rejections, timeouts and panics.
 func (b *Bank) LongErrors(accounts ...int) { b.plan(accounts, func(s *script) { s.longErrors = true }) }
 
 // Mishap is why the caller does not learn of a credit that was paid.
@@ -171,7 +171,7 @@ func (b *Bank) trouble(call Call, t traits, opens bool) error {
 	case s.stuck || (s.creditStuck && call.Method == "Credit"):
 		entry.Bad = true
 		return b.refuse(name() + " timed out")
-	case opens && s.panics:
+	case (opens && s.panics) || (s.creditPanics && call.Method == "Credit" && entry.Credits == 0):
 		entry.Bad = true
 		panic(panicText + name())
 	case s.rejected || s.closed || t.frozen:

@@ -2,7 +2,6 @@ package children
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
@@ -30,29 +29,29 @@ func accrue(ctx workflow.Context, account AccountInput, trouble *Trouble) (bank.
 	var alreadyStarted *temporal.ChildWorkflowExecutionAlreadyStartedError
 	switch {
 	case err == nil:
-		trouble.Witness = account.AccountID
+		trouble.paid(account)
 		return bank.Result{Credited: 1, Interest: interest}, nil
 	case ctx.Err() != nil:
 		return bank.Result{}, ctx.Err() // a cancellation says nothing about the account
 	case rejected:
-		return setAside(ctx, account, reason)
+		return setAside(ctx, SetAsideInput{Account: account, Reason: reason})
 	case errors.As(err, &alreadyStarted):
 		return countAlreadyStarted(ctx, account, trouble)
 	case temporal.IsCanceledError(err), temporal.IsTerminatedError(err):
-		return setAside(ctx, account, "somebody stopped its workflow")
+		return setAside(ctx, SetAsideInput{Account: account, Reason: "somebody stopped its workflow"})
 	}
 
 	if stuck, fatal := trouble.isStuck(ctx, account, err); !stuck {
 		return bank.Result{}, fatal
 	}
-	return setAside(ctx, account, fmt.Sprint(bank.ErrStuck, ": ", bank.Classify(rootCause(err))))
+	return setAside(ctx, SetAsideInput{Account: account, Reason: rootCause(err).Error(), Stuck: true})
 }
 
-func setAside(ctx workflow.Context, account AccountInput, reason string) (result bank.Result, err error) {
-	ctx = workflow.WithStartToCloseTimeout(untilTheDeadline(ctx, account.Limits), account.ForAttempt())
+func setAside(ctx workflow.Context, input SetAsideInput) (result bank.Result, err error) {
+	input.Limits = input.Account.Limits
+	ctx = workflow.WithStartToCloseTimeout(untilTheDeadline(ctx, input.Limits), input.Limits.ForAttempt())
 	ctx = workflow.WithHeartbeatTimeout(ctx, 30*time.Second)
 	var activities *Activities
-	input := SetAsideInput{Account: account, Reason: reason, Limits: account.Limits}
 	err = workflow.ExecuteActivity(ctx, activities.SetAside, input).Get(ctx, &result)
 	return result, err
 }
@@ -69,6 +68,6 @@ func countAlreadyStarted(ctx workflow.Context, account AccountInput, trouble *Tr
 	case !completed:
 		return bank.Result{}, nil // it has failed since, so the ID is free again
 	}
-	trouble.Witness = account.AccountID
+	trouble.paid(account)
 	return bank.Result{AlreadyCredited: 1}, nil
 }

@@ -14,6 +14,7 @@ type CreditInput struct {
 
 // CreditInterest pays an account's interest, once however often it is called.
 func (a *Activities) CreditInterest(ctx context.Context, in CreditInput) error {
+	defer bank.ShortenPanic()
 	return classify(a.Bank.Credit(ctx, bank.Credit{
 		// The key names the payment, so that every retry and rerun shares it.
 		IdempotencyKey: bank.CreditKey(in.Account.Period, in.Account.AccountID),

@@ -14,7 +14,9 @@ const (
 	stuckStrikes = 2
 
 	// The bank is broken after this many panics or unexpected errors in a row.
-	brokenAfter = 20
+	// The pause between them gives a brief one time to pass.
+	brokenAfter     = 20
+	unexpectedPause = 2 * time.Second
 
 	// While the bank is down, the batch waits this long between children.
 	outagePause = 15 * time.Second
@@ -22,10 +24,16 @@ const (
 
 // Trouble is what a batch remembers about children that failed. It travels from run to run.
 type Trouble struct {
-	Witness    string         // the last account that was paid
+	Witnesses  []string       // the last few accounts that were paid
 	Strikes    map[string]int // by account; looked up and never ranged over, so safe in a workflow
 	Since      time.Time      // of the first failure since an account was last finished
 	Unexpected int            // errors in a row that were neither a rejection nor an outage
+}
+
+// paid makes an account a witness.
+func (t *Trouble) paid(account AccountInput) {
+	const few = 8
+	t.Witnesses = append(t.Witnesses[max(len(t.Witnesses)+1-few, 0):], account.AccountID)
 }
 
 // passed notes that an account is finished, so the batch is moving.
@@ -38,7 +46,7 @@ func (t *Trouble) passed(account AccountInput) {
 // asks whether the bank works for another account. An error ends the batch.
 func (t *Trouble) isStuck(ctx workflow.Context, account AccountInput, failure error) (bool, error) {
 	var activities *Activities
-	check := WitnessInput{Account: account, Witness: t.Witness, FailedActivity: failedActivity(failure)}
+	check := WitnessInput{Account: account, Witnesses: t.Witnesses, FailedActivity: failedActivity(failure)}
 	once := workflow.WithRetryPolicy(ctx, temporal.RetryPolicy{MaximumAttempts: 1})
 	if workflow.ExecuteActivity(once, activities.TryWitness, check).Get(ctx, nil) == nil {
 		if t.Strikes == nil {
@@ -51,7 +59,7 @@ func (t *Trouble) isStuck(ctx workflow.Context, account AccountInput, failure er
 		if t.Unexpected++; t.Unexpected == brokenAfter {
 			return false, fmt.Errorf("the bank or its client is broken: %w", failure)
 		}
-		return false, ctx.Err()
+		return false, workflow.Sleep(ctx, unexpectedPause)
 	}
 	if err := t.checkDeadline(ctx, account, failure); err != nil {
 		return false, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -15,40 +16,59 @@ import (
 
 // These two activities are for a parent whose child has failed.
 
-// WitnessInput is an account whose child failed, and another to compare it with.
+// WitnessInput is an account whose child failed, and others to compare it with.
 type WitnessInput struct {
 	Account        AccountInput
-	Witness        string // an account that is paid; empty if there is none yet
-	FailedActivity string // its name, from ActivityError.ActivityType
+	Witnesses      []string // a few accounts that are paid; empty if there is none yet
+	FailedActivity string   // its name, from ActivityError.ActivityType
 }
 
-// TryWitness makes the call that failed for another account, and returns nil if
-// the bank answers it. The witness is paid already, so this only repeats a call.
+// TryWitness makes the call that failed for other accounts, and returns nil if the
+// bank answers it for any. They are paid already, so this only repeats a call.
 func (a *Activities) TryWitness(ctx context.Context, in WitnessInput) (err error) {
-	if in.Witness == "" {
+	defer bank.ShortenPanic()
+	if len(in.Witnesses) == 0 {
 		return a.tryAnyProfile(ctx, in)
 	}
-	switch period, id := in.Account.Period, in.Witness; in.FailedActivity {
+	for _, i := range rand.Perm(len(in.Witnesses)) {
+		if err = unanswered(a.repeat(ctx, in.FailedActivity, in.Account.Period, in.Witnesses[i])); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func (a *Activities) repeat(ctx context.Context, activity, period, id string) (err error) {
+	switch activity {
 	case "LoadProfile":
 		_, err = a.Bank.LoadProfile(ctx, period, id)
 	case "Balance":
 		_, err = a.Bank.Balance(ctx, period, id)
 	case "Rate":
 		_, err = a.Bank.Rate(ctx, period, id)
-	case "LinkedProducts", "ProductBalance":
+	case "LinkedProducts":
 		_, err = a.Bank.LinkedProducts(ctx, period, id)
+	case "ProductBalance":
+		products, _ := a.Bank.LinkedProducts(ctx, period, id)
+		if len(products) == 0 {
+			return errors.New("the witness has no product to ask about")
+		}
+		_, err = a.Bank.ProductBalance(ctx, period, id, products[0])
 	case "BonusRate":
 		_, err = a.Bank.BonusRate(ctx, period, id, 0)
 	case "CreditInterest":
-		_, err = bank.Accrue(ctx, a.Bank, period, id)
+		var sent bool
+		if sent, err = bank.RepeatCredit(ctx, a.Bank, period, id); !sent {
+			return errors.New("the witness has no credit to repeat")
+		}
 	case "UpdateLinkedProducts":
 		err = a.Bank.UpdateLinkedProducts(ctx, period, id)
 	case "SendStatement":
 		err = a.Bank.SendStatement(ctx, period, id)
 	default:
-		return errors.New("no witness can speak for the activity " + in.FailedActivity)
+		err = errors.New("no witness can speak for the activity " + activity)
 	}
-	return unanswered(err)
+	return err
 }
 
 // tryAnyProfile needs no paid account, but can speak only for a child's first call.
@@ -77,6 +97,7 @@ func unanswered(err error) error {
 type SetAsideInput struct {
 	Account AccountInput
 	Reason  string
+	Stuck   bool // the bank did not reject it
 	Limits  bank.Limits
 }
 
@@ -85,10 +106,14 @@ type SetAsideInput struct {
 func (a *Activities) SetAside(ctx context.Context, in SetAsideInput) (bank.Result, error) {
 	defer heartbeat.Start(ctx)()
 	teller := bank.Teller{Bank: bank.Guard(a.Bank, in.Limits.ForCall()), Period: in.Account.Period}
-	result, err := teller.SetAside(ctx, in.Account.AccountID, in.Reason)
+	cause := errors.New(in.Reason)
+	if in.Stuck {
+		cause = fmt.Errorf("%w: %s", bank.ErrStuck, in.Reason)
+	}
+	result, err := teller.SetAside(ctx, in.Account.AccountID, cause)
 	if result.Credited > 0 {
 		note := bank.Failure{AccountID: in.Account.AccountID, Reason: "paid, but perhaps no statement was sent: " + in.Reason}
-		err = teller.Bank.RecordFailure(ctx, in.Account.Period, note)
+		err = unanswered(teller.Bank.RecordFailure(ctx, in.Account.Period, note))
 	}
 	if err != nil && !errors.Is(err, bank.ErrUnavailable) && ctx.Err() == nil {
 		return result, temporal.NewNonRetryableApplicationError(err.Error(), "BankBroken", nil)

@@ -63,7 +63,7 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 			input.Trouble.passed(account)
 		}
 	}
-	return input.SoFar, nil
+	return input.SoFar, input.SoFar.Check()
 }
 
 func (in BatchInput) check() error {

@@ -29,6 +29,7 @@ type AccountInput struct {
 	Period    string
 	Account   bank.Account
 	Witnesses []string
+	Spares    []string `json:",omitempty"`
 	bank.Limits
 }
 
@@ -36,14 +37,17 @@ type AccountInput struct {
 func (a *Activities) ProcessAccountInterest(ctx context.Context, input AccountInput) (bank.Cents, error) {
 	stopHeartbeats := heartbeat.Start(ctx) // a slow account must not look like a dead worker
 	defer stopHeartbeats()
-	teller := bank.Teller{Bank: bank.Guard(a.Bank, input.ForCall()), Period: input.Period, Witnesses: input.Witnesses}
+	teller := bank.Teller{
+		Bank: bank.Guard(a.Bank, input.ForCall()), Period: input.Period,
+		Witnesses: input.Witnesses, Spares: func() []string { return input.Spares },
+	}
 	attempt := int(activity.GetInfo(ctx).Attempt)
 
 	interest, err := teller.Accrue(ctx, input.Account.ID, attempt)
 	if errors.Is(err, bank.ErrRejected) || errors.Is(err, bank.ErrStuck) {
 		// Done from here, this costs no second activity.
 		var result bank.Result
-		result, err = teller.SetAside(ctx, input.Account.ID, err.Error())
+		result, err = teller.SetAside(ctx, input.Account.ID, err)
 		if err == nil && result.Credited == 0 {
 			a.pulse.beat()
 			failure := result.Failures[0]

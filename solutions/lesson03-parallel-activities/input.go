@@ -63,3 +63,13 @@ func (in BatchInput) window() int {
 func (in BatchInput) runLimit() int {
 	return cmp.Or(in.AccountsPerRun, defaultAccountsPerRun)
 }
+
+// spares are the accounts that start last. They are for a first window in which
+// Credit fails for every account, so that none is paid and none makes room for another.
+func (in BatchInput) spares() []string {
+	const few = 3
+	if in.Totals.Credited > 0 || len(in.Accounts) <= in.window() {
+		return nil
+	}
+	return bank.Witnesses(in.Accounts[max(len(in.Accounts)-few, in.window()):])
+}

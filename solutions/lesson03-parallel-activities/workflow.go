@@ -41,7 +41,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	if len(input.Accounts) > 0 {
 		return bank.Result{}, workflow.NewContinueAsNewError(ctx, InterestAccrualBatchParallelActivities, input)
 	}
-	return result, nil
+	return result, result.Check()
 }
 
 // fanOut starts this run's accounts in order, through a sliding window.
@@ -104,7 +104,7 @@ func startAccount(ctx workflow.Context, batch BatchInput, account bank.Account) 
 		WaitForCancellation: true,
 	})
 	var activities *Activities
-	input := AccountInput{Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Limits: batch.Limits}
+	input := AccountInput{Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Spares: batch.spares(), Limits: batch.Limits}
 	return workflow.ExecuteActivity(ctx, activities.ProcessAccountInterest, input)
 }
 

@@ -29,7 +29,7 @@ func process(ctx context.Context, teller bank.Teller, id string, progress *progr
 		case err == nil:
 			result.AddCredit(interest)
 		case errors.Is(err, bank.ErrRejected), errors.Is(err, bank.ErrStuck):
-			result, err = teller.SetAside(ctx, id, err.Error())
+			result, err = teller.SetAside(ctx, id, err)
 		}
 		return err
 	})

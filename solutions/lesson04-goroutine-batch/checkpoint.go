@@ -20,7 +20,7 @@ type Checkpoint struct {
 	StartedThrough string      // no account after this one has started
 	Unfinished     []string    // started, and neither credited nor recorded as failed
 	Result         bank.Result // of all the others that have started
-	Stalled        bool        // the attempt has not finished any account
+	Stalled        bool        // none has finished since the attempt began, or since its last error
 }
 
 // LoadCheckpoint returns the last checkpoint that reached the server, or an
@@ -74,6 +74,23 @@ func (p *progress) finish(id string, result bank.Result) {
 	p.checkpoint.Result.Merge(result)
 	p.checkpoint.Unfinished = slices.DeleteFunc(p.checkpoint.Unfinished, func(other string) bool { return other == id })
 	p.checkpoint.Stalled = false
+}
+
+func (p *progress) stall() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.checkpoint.Stalled = true
+}
+
+// lastUnfinished returns a few of the accounts that are not in the Result yet.
+func (p *progress) lastUnfinished(ids []string) (last []string) {
+	checkpoint := p.snapshot()
+	for i := len(ids) - 1; i >= 0 && len(last) < 4; i-- {
+		if !checkpoint.covers(ids[i]) {
+			last = append(last, ids[i])
+		}
+	}
+	return last
 }
 
 func (p *progress) finished() int {

@@ -5,11 +5,16 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"go.temporal.io/sdk/activity"
 
 	"temporallab/lab/bank"
 )
+
+// headStart is long enough to find the bank down, and short enough that one
+// account which hangs does not hold up the others.
+const headStart = 20 * time.Second
 
 // Pool accrues interest on many accounts at once, inside one activity.
 type Pool struct {
@@ -28,11 +33,14 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	stopHeartbeats := startHeartbeats(ctx, progress)
 	defer stopHeartbeats()
 
+	ids := sortedIDs(accounts)
 	// Heartbeats show that the worker is alive, not that the work moves. So every call needs a timeout.
 	teller := bank.Teller{
 		Bank:      bank.Guard(p.Bank, p.Limits.ForCall()),
 		Period:    p.Period,
 		Witnesses: slices.Concat(bank.Witnesses(accounts), p.Witnesses),
+		Spares:    func() []string { return progress.lastUnfinished(ids) },
+		Borrow:    from.Stalled,
 	}
 
 	// After an error no account starts. Calls that are running go on, because a
@@ -43,7 +51,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	slots := make(chan struct{}, cmp.Or(max(p.Concurrency, 0), DefaultConcurrency))
 	var running sync.WaitGroup
 	alone := from.Stalled // the bank may still be down, and one account is enough to find out
-	for _, id := range sortedIDs(accounts) {
+	for _, id := range ids {
 		if from.covers(id) {
 			continue
 		}
@@ -53,14 +61,20 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 			break
 		}
 		progress.start(id)
+		ended := make(chan struct{})
 		running.Go(func() {
+			defer close(ended)
 			defer func() { <-slots }()
 			if err := process(ctx, teller, id, progress); err != nil {
+				progress.stall()
 				stopStarting(err)
 			}
 		})
 		if alone {
-			running.Wait()
+			select {
+			case <-ended:
+			case <-time.After(headStart):
+			}
 			alone = false
 		}
 	}

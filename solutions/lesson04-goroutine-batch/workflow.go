@@ -46,5 +46,5 @@ func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (ban
 		// An attempt that fails after the request is not retried. The batch was still cancelled.
 		return bank.Result{}, ctx.Err()
 	}
-	return result, WithProgress(err)
+	return result, cmp.Or(WithProgress(err), result.Check())
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 
 	"temporallab/lab/bank"
@@ -24,12 +23,7 @@ func (a *Activities) ListPage(ctx context.Context, input PageInput) ([]string, e
 	stopHeartbeats := heartbeat.Start(ctx) // a slow page must not look like a dead worker
 	defer stopHeartbeats()
 	ids, err := bank.ReadPage(ctx, a.Bank, input.Cursor, input.Size, input.Limits)
-
-	// An outage passes. An error of an unknown kind gets a few attempts to pass.
-	const fewAttempts = 5
-	mayPass := errors.Is(err, bank.ErrUnavailable) ||
-		(errors.Is(err, bank.ErrUnexpected) && activity.GetInfo(ctx).Attempt < fewAttempts)
-	if err != nil && !mayPass && ctx.Err() == nil {
+	if errors.Is(err, bank.ErrBroken) {
 		return nil, temporal.NewNonRetryableApplicationError(err.Error(), "BankBroken", nil)
 	}
 	return ids, err

@@ -33,10 +33,10 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 			return bank.Result{}, ctx.Err() // an attempt that fails after the request is no outage
 		}
 		if err != nil {
-			return bank.Result{}, fmt.Errorf("stopped with %s up to the cursor %q: %w", input.Totals.Summary(), input.Cursor, err)
+			return bank.Result{}, fmt.Errorf("stopped in the chunk after %q, with %s before it: %w", input.Cursor, input.Totals.Summary(), err)
 		}
 		if done {
-			return input.Totals, nil
+			return input.Totals, input.Totals.Check()
 		}
 		// A chunk can succeed although the batch was cancelled, and the next run would not know.
 		if err := ctx.Err(); err != nil {

@@ -1,6 +1,8 @@
 package checkout
 
 import (
+	"time"
+
 	"go.temporal.io/sdk/worker"
 
 	"temporallab/lab/shop"
@@ -9,9 +11,10 @@ import (
 // TaskQueue is the queue that this lesson's workers poll.
 const TaskQueue = "checkout"
 
-// WorkerOptions are the options of this lesson's workers. The defaults will do.
+// WorkerOptions are the options of this lesson's workers.
 func WorkerOptions() worker.Options {
-	return worker.Options{}
+	// Time for the activities in flight to finish when the worker is told to stop.
+	return worker.Options{WorkerStopTimeout: 20 * time.Second}
 }
 
 // Register gives a worker everything that it runs.

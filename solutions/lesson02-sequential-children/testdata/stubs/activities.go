@@ -24,24 +24,28 @@ type AccountInput struct {
 
 // LoadProfile says whether an account has linked products, and whether it needs approval.
 func (a *Activities) LoadProfile(ctx context.Context, in AccountInput) (bank.Profile, error) {
+	defer bank.ShortenPanic()
 	profile, err := a.Bank.LoadProfile(ctx, in.Period, in.AccountID)
 	return profile, classify(err)
 }
 
 // Balance returns the balance that earns interest.
 func (a *Activities) Balance(ctx context.Context, in AccountInput) (bank.Cents, error) {
+	defer bank.ShortenPanic()
 	balance, err := a.Bank.Balance(ctx, in.Period, in.AccountID)
 	return balance, classify(err)
 }
 
 // Rate returns an account's rate, without any bonus.
 func (a *Activities) Rate(ctx context.Context, in AccountInput) (bank.BasisPoints, error) {
+	defer bank.ShortenPanic()
 	rate, err := a.Bank.Rate(ctx, in.Period, in.AccountID)
 	return rate, classify(err)
 }
 
 // LinkedProducts names an account's linked products.
 func (a *Activities) LinkedProducts(ctx context.Context, in AccountInput) ([]string, error) {
+	defer bank.ShortenPanic()
 	products, err := a.Bank.LinkedProducts(ctx, in.Period, in.AccountID)
 	return products, classify(err)
 }
@@ -54,6 +58,7 @@ type ProductInput struct {
 
 // ProductBalance returns the balance of one linked product.
 func (a *Activities) ProductBalance(ctx context.Context, in ProductInput) (bank.Cents, error) {
+	defer bank.ShortenPanic()
 	balance, err := a.Bank.ProductBalance(ctx, in.Account.Period, in.Account.AccountID, in.Product)
 	return balance, classify(err)
 }
@@ -66,6 +71,7 @@ type BonusInput struct {
 
 // BonusRate returns what linked products add to an account's rate.
 func (a *Activities) BonusRate(ctx context.Context, in BonusInput) (bank.BasisPoints, error) {
+	defer bank.ShortenPanic()
 	bonus, err := a.Bank.BonusRate(ctx, in.Account.Period, in.Account.AccountID, in.LinkedBalance)
 	return bonus, classify(err)
 }
@@ -83,11 +89,13 @@ func (a *Activities) CalculateInterest(_ context.Context, in InterestInput) (ban
 
 // UpdateLinkedProducts tells an account's linked products that its interest was paid.
 func (a *Activities) UpdateLinkedProducts(ctx context.Context, in AccountInput) error {
+	defer bank.ShortenPanic()
 	return classify(a.Bank.UpdateLinkedProducts(ctx, in.Period, in.AccountID))
 }
 
 // SendStatement tells the customer that the interest was paid.
 func (a *Activities) SendStatement(ctx context.Context, in AccountInput) error {
+	defer bank.ShortenPanic()
 	return classify(a.Bank.SendStatement(ctx, in.Period, in.AccountID))
 }
 
@@ -99,6 +107,7 @@ type FailureInput struct {
 
 // RecordFailure records an account at the bank, for somebody to look at.
 func (a *Activities) RecordFailure(ctx context.Context, in FailureInput) error {
+	defer bank.ShortenPanic()
 	return bank.Classify(a.Bank.RecordFailure(ctx, in.Account.Period, bank.Failure{AccountID: in.Account.AccountID, Reason: in.Reason}))
 }
 

@@ -15,6 +15,8 @@ type CreditInput struct {
 
 // CreditInterest pays an account's interest, once however often it is called.
 func (a *Activities) CreditInterest(ctx context.Context, in CreditInput) error {
+	defer bank.ShortenPanic() // the text of a panic is stored in the history
+
 	// The other activities, in activities.go, are written. This one moves money.
 	//
 	// TODO (step 1): call a.Bank.Credit with an IdempotencyKey that names the

@@ -49,5 +49,5 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 			return bank.Result{}, workflow.NewContinueAsNewError(ctx, "InterestAccrualBatch", input)
 		}
 	}
-	return input.Totals, nil
+	return input.Totals, input.Totals.Check()
 }

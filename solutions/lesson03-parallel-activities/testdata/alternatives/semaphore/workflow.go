@@ -59,7 +59,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	if input.Accounts = accounts[started:]; len(input.Accounts) > 0 {
 		return bank.Result{}, workflow.NewContinueAsNewError(ctx, InterestAccrualBatchParallelActivities, input)
 	}
-	return input.Totals, nil
+	return input.Totals, input.Totals.Check()
 }
 
 func process(ctx workflow.Context, batch BatchInput, account bank.Account, outcome *bank.Result) error {
@@ -72,7 +72,7 @@ func process(ctx workflow.Context, batch BatchInput, account bank.Account, outco
 	var activities *Activities
 	var interest bank.Cents
 	err := workflow.ExecuteActivity(ctx, activities.ProcessAccountInterest, AccountInput{
-		Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Limits: batch.Limits,
+		Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Spares: batch.spares(), Limits: batch.Limits,
 	}).Get(ctx, &interest)
 
 	var application *temporal.ApplicationError

@@ -61,7 +61,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 		input.Accounts = left
 		return bank.Result{}, workflow.NewContinueAsNewError(ctx, InterestAccrualBatchParallelActivities, input)
 	}
-	return input.Totals, nil
+	return input.Totals, input.Totals.Check()
 }
 
 func process(ctx workflow.Context, batch BatchInput, account bank.Account) (bank.Result, error) {
@@ -74,7 +74,7 @@ func process(ctx workflow.Context, batch BatchInput, account bank.Account) (bank
 	})
 	var interest bank.Cents
 	err := workflow.ExecuteActivity(ctx, "ProcessAccountInterest", AccountInput{
-		Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Limits: batch.Limits,
+		Period: batch.Period, Account: account, Witnesses: batch.Witnesses, Spares: batch.spares(), Limits: batch.Limits,
 	}).Get(ctx, &interest)
 
 	var outcome bank.Result

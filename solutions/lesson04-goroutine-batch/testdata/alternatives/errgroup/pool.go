@@ -23,6 +23,9 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	progress := newProgress(from)
 	defer startHeartbeats(ctx, progress)() // on ctx, which outlives the group's
 	teller := bank.Teller{Bank: bank.Guard(p.Bank, p.Limits.ForCall()), Period: p.Period, Witnesses: bank.Witnesses(accounts)}
+	teller.Spares = func() []string {
+		return slices.DeleteFunc(slices.Clone(teller.Witnesses), progress.snapshot().covers)
+	}
 
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(p.Concurrency, DefaultConcurrency))

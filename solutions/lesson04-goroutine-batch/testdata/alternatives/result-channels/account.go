@@ -22,7 +22,7 @@ func process(ctx context.Context, teller bank.Teller, index int, id string, fini
 		if errors.Is(err, bank.ErrRejected) || errors.Is(err, bank.ErrStuck) {
 			amount, paid, _ := teller.Bank.Paid(ctx, bank.CreditKey(teller.Period, id))
 			if !paid {
-				o.result, err = teller.SetAside(ctx, id, err.Error())
+				o.result, err = teller.SetAside(ctx, id, err)
 				return err
 			}
 			interest, err = amount, nil

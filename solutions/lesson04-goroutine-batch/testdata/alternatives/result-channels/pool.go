@@ -26,11 +26,13 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Check
 	wasStalled := checkpoint.Stalled
 	checkpoint.Stalled = true
 	jobs, outcomes := make(chan int), make(chan outcome)
-	var finished atomic.Int64
+	var finished, notStarted atomic.Int64 // the second is checkpoint.Next, for the workers to read
 	var workers sync.WaitGroup
 	for range cmp.Or(p.Concurrency, DefaultConcurrency) {
 		workers.Go(func() {
 			for i := range jobs {
+				teller := teller
+				teller.Spares = func() []string { return bank.Witnesses(accounts[notStarted.Load():]) }
 				outcomes <- process(ctx, teller, i, accounts[i].ID, func() int { return int(finished.Load()) })
 			}
 		})
@@ -52,6 +54,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Check
 		select {
 		case offer <- next:
 			checkpoint.start(next)
+			notStarted.Store(int64(checkpoint.Next))
 			queue = queue[1:]
 			inFlight++
 		case o := <-outcomes:

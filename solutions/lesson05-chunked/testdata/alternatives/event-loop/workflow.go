@@ -48,7 +48,7 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 		case err != nil && ctx.Err() == nil:
 			return bank.Result{}, fmt.Errorf("%s: %w", input.Totals.Summary(), err)
 		case done:
-			return input.Totals, nil
+			return input.Totals, input.Totals.Check()
 		case ctx.Err() != nil:
 			return bank.Result{}, ctx.Err()
 		case input.Paused:

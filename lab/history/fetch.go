@@ -1,5 +1,5 @@
 // Package history reads event histories, and says what is in them and what
-// they cost. The lessons' budgets and the lab command both count with it.
+// they cost.
 package history
 
 import (

@@ -1,5 +1,5 @@
-// Package shop is the outside world of lesson 1: orders, prices and a payment
-// provider. To take the solution to production, implement Payments over yours.
+// Package shop is the outside world of a checkout: orders, prices and a payment
+// provider. In production, implement Payments over your own provider.
 package shop
 
 import (

@@ -1,4 +1,4 @@
-// Package todo marks the places that the learner has yet to write.
+// Package todo marks the places that are not written yet.
 package todo
 
 import "go.temporal.io/sdk/temporal"

@@ -12,7 +12,7 @@
 //	require.NoError(t, workflowtest.Budget{Events: 11}.Check(histories...))
 //	require.NoError(t, workflowtest.Replay(mailer, histories...))
 //
-// NewProgram shows how to kill a worker, and example_test.go has both tests in full.
+// NewProgram shows how to kill a worker.
 //
 // The server is the temporal CLI on PATH, version 1.6 or later. Tests never read
 // TEMPORAL_ADDRESS or a profile, so they cannot reach a real cluster. No process

@@ -1,6 +1,6 @@
 // Package harness runs Temporal servers and workers as processes. It is the
-// part of workflowtest that needs no testing.T, so that steps and lab run can
-// use it too. It knows nothing of the course.
+// part of workflowtest that needs no testing.T, so that programs other than
+// tests can use it too.
 package harness
 
 import (

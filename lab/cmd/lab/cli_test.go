@@ -35,6 +35,7 @@ func TestABadArgumentIsAUsageError(t *testing.T) {
 		`no mistake "../slip"`:     "mistake 1 ../slip",
 		"is not one of your files": "diff 1 nope.go",
 		"no answer matches":        "verify --only no-such-answer",
+		"a lesson and a folder":    "export 1",
 	} {
 		var out strings.Builder
 		root.SetOut(&out)

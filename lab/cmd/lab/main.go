@@ -44,7 +44,7 @@ var commandGroups = []struct {
 	title    string
 	commands []string
 }{
-	{"Work through the lessons:", []string{"watch", "hint", "diff", "reset", "mistake"}},
+	{"Work through the lessons:", []string{"watch", "hint", "diff", "reset", "mistake", "export"}},
 	{"See the patterns run:", []string{"run", "compare", "history", "serve", "soak", "bench"}},
 	{"Look after the workspace:", []string{"setup", "verify"}},
 }

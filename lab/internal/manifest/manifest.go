@@ -37,6 +37,7 @@ type Manifest struct {
 	RunFlags      map[string]string `json:"run_flags"`      // replace lab run's defaults, where those would be of no use
 	ServeAccounts int               `json:"serve_accounts"` // in lab serve's input: enough to watch in the Web UI
 	Soak          Soak              `json:"soak"`
+	Export        Export            `json:"export"`
 
 	// StepTests has the name of each step's test, and its file. Any other test in
 	// the lesson's folder is the learner's own, whatever it is called.
@@ -50,6 +51,20 @@ type Soak struct {
 	LatencyMillis int `json:"latency_ms"`
 	Concurrency   int `json:"concurrency"`
 	ChunksPerRun  int `json:"chunks_per_run"`
+}
+
+// Export is what lab export needs to know.
+type Export struct {
+	// LeaveOut lists files and top-level names that only the course needs, by their
+	// package's folder. "." is the lesson's own package.
+	LeaveOut map[string][]string `json:"leave_out"`
+
+	// Also lists the folders of packages that the user's own tests will need,
+	// whether or not the lesson imports them.
+	Also []string `json:"also"`
+
+	// Replace has a sentence for each thing that the user must replace.
+	Replace []string `json:"replace"`
 }
 
 // IsBatch reports whether the lesson's workflow pays interest to many accounts.

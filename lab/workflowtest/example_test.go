@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
@@ -66,6 +67,9 @@ func TestTheNewsletterSurvivesAKill(t *testing.T) {
 	sent, err := os.ReadFile(outbox)
 	require.NoError(t, err)
 	require.Equal(t, "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 ", string(sent), "each reader gets one mail")
+
+	scheduled := server.Histories(run.GetID())[0].OfType(enumspb.EVENT_TYPE_ACTIVITY_TASK_SCHEDULED)[0]
+	require.Equal(t, 10*time.Minute, scheduled.GetActivityTaskScheduledEventAttributes().GetHeartbeatTimeout().AsDuration())
 }
 
 // recorded reads what `temporal workflow show --output json` wrote.

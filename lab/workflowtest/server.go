@@ -77,7 +77,7 @@ func NewServer(t *testing.T) *Server {
 	// The SDK would only say "context canceled".
 	t.Cleanup(func() {
 		if cause := context.Cause(s.Context); cause != nil {
-			t.Error("workflowtest:", cause)
+			t.Error("workflowtest:", cause, s.describeOpenWorkflows())
 		}
 		s.cancel(nil)
 	})

@@ -2,6 +2,7 @@ package workflowtest_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -186,6 +187,22 @@ var failures = map[string]struct {
 		workflowtest.AwaitHeartbeat(server, id, func(next int) bool { return next == 2 })
 		*workflowtest.HeartbeatPatience = 300 * time.Millisecond
 		workflowtest.AwaitHeartbeat(server, id, func(next int) bool { return next == 3 })
+	}},
+	"retrying": {`Its last failure: "out of stamps"`, func(t *testing.T) {
+		server := workflowtest.NewServer(t)
+		retried := make(chan struct{})
+		server.StartWorker(newsletterWorker(func(ctx context.Context, _ int) error {
+			if activity.GetInfo(ctx).Attempt == 1 {
+				return errors.New("out of stamps")
+			}
+			close(retried)
+			<-ctx.Done()
+			return ctx.Err()
+		}))
+		start(t, server, "SendNewsletter", Page{0, 1})
+		<-retried
+		require.Eventually(t, func() bool { return workflowtest.DescribeOpenWorkflows(server) != "" }, time.Minute, 10*time.Millisecond)
+		t.Error(workflowtest.DescribeOpenWorkflows(server))
 	}},
 	"server": {"the Temporal server has stopped", func(t *testing.T) {
 		server := workflowtest.NewServer(t)

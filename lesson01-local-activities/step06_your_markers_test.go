@@ -15,11 +15,13 @@ func TestStep06_YourTestCountsTheMarkers(t *testing.T) {
 		Lesson:       "lesson01-local-activities",
 		File:         "your_markers_test.go",
 		Alternatives: []string{"versioned-by-name"},
+		Differences:  "That design also calls workflow.GetVersion, which writes a marker of another name.",
 		Bugs: []labtest.Bug{
 			{Mistake: "charge-made-local", Missed: "Your test did not require exactly one ActivityTaskScheduled event, or at most two markers."},
 			{Mistake: "price-left-regular", Missed: "Your test did not require exactly two markers, or at most one ActivityTaskScheduled event."},
 			{Mistake: "plain-function-call", Missed: "The result is right and no activity was added, but a marker is missing. Your test did not require " +
 				"exactly two."},
+			{Mistake: "cart-priced-twice", Missed: "Both markers are there. Your test did not count the ActivityTaskScheduled events."},
 		},
 	})
 }

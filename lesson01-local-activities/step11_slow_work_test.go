@@ -84,6 +84,7 @@ func TestStep11_SlowWorkIsARegularActivity(t *testing.T) {
 // checkLastMomentSignal delivers a signal in the workflow task that brings the
 // activity's result, as happens when the worker was busy or down.
 func checkLastMomentSignal(step *labtest.Step) {
+	step.HideHistory() // the server's is of the first invoice
 	step.AfterActivity(nil)
 	env := step.NewWorkflowEnv(sim.World{})
 	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
@@ -95,8 +96,8 @@ func checkLastMomentSignal(step *labtest.Step) {
 	step.Must(env.GetWorkflowResult(&invoice))
 	if invoice.Email != "late@example.com" {
 		step.Failf("A signal arrived together with the activity's result, and the invoice is for %q: the signal was lost.\n\n"+
-			"The workflow returned before the goroutine that reads signals had its turn. Read the channel yourself, "+
-			"just before you return.", invoice.Email)
+			"A goroutine that waits in Receive is handed the signal, and the workflow returns before that goroutine's "+
+			"turn. Remove the goroutine, and read the channel just before you return.", invoice.Email)
 	}
 }
 

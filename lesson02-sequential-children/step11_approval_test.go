@@ -56,7 +56,6 @@ func TestStep11_AnAccountWaitsDaysForApproval(t *testing.T) {
 				"timeout, that is filed against a sound account. AwaitWithTimeout returns the cancellation as its error, if you " +
 				"wait before you disconnect the context.")
 		}
-		step.Logf("With no answer for account 0, account 1 had to wait %v for its turn.", took.Round(time.Hour))
 	})
 }
 

@@ -5,12 +5,15 @@ package children_test
 // policies, in simulated time: an hour's outage takes a moment.
 
 import (
+	"context"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
+	children "temporallab/lesson02-sequential-children"
 )
 
 func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
@@ -31,6 +34,11 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 			sim.Own("The bank goes down after 4 accounts, and stays down. The input's Deadline is 5 minutes.")).
 			MustFail("4 credited", deadline).MustNotTakeOver(8*time.Minute, deadline)
 
+		approvalOutlastsAnOutage(step)
+		step.CheckPeriodIsChecked(func(b *sim.Bank, period string) error {
+			return runBatch(step, b, children.BatchInput{Period: period, Accounts: b.All()}).Err
+		})
+
 		run(sim.Deploys).MustFinish(again)
 		const timeout = "The server gives up a call, or notices a dead worker, when the StartToCloseTimeout is up. Make it the input's CallTimeout."
 		run(sim.Kill).MustFinish(again).MustNotTakeOver(80*time.Second, timeout)
@@ -38,4 +46,28 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		meet(step, newBank(), bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).
 			MustFinish(again).MustNotTakeOver(20*time.Second, timeout)
 	})
+}
+
+func approvalOutlastsAnOutage(step *labtest.Step) {
+	b, env := approvalEnv(step)
+	var downFor atomic.Int32 // attempts
+	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
+		if downFor.Add(-1) >= 0 {
+			return bank.ErrUnavailable
+		}
+		return nil
+	})
+	defer step.BeforeActivity(nil)
+	env.RegisterDelayedCallback(func() {
+		downFor.Store(9) // testsuite allows 10 attempts, and waits too little between them to outlast a time
+		step.Must(env.SignalWorkflowByID(children.AccountWorkflowID(account(0)), children.ApprovalSignal, children.Approval{Approved: true}))
+	}, time.Hour)
+
+	env.ExecuteWorkflow(children.InterestAccrualBatch, batchOf(b))
+
+	step.Must(env.GetWorkflowError())
+	if b.Entry(period, 0).Credits == 0 {
+		step.Failf("Account 0 was approved, and then the bank was down for a few minutes. The account was never paid.\n\n" +
+			"A new child knows nothing of the approval, and waits for another. Once approved, a child must itself retry until the deadline.")
+	}
 }

@@ -21,7 +21,8 @@ func TestStep13_OneAccountNeverStopsTheOthers(t *testing.T) {
 			return meet(step, step.NewBank(sim.Config{Accounts: 20, Latency: time.Second}), 3, bank.Limits{}, incident)
 		}
 
-		const stuck = "If the same call works for another account, the trouble is this account's. Record it as failed, and go on."
+		const stuck = "If the same call works for another account, the trouble is this account's. Record it as failed, and go on. " +
+			"Before any account is paid, a Teller needs Spares to find that out about Credit."
 		for _, incident := range []sim.Incident{sim.StuckAccount, sim.StuckAtBothEnds, sim.StuckCredits, sim.OnePanics} {
 			run(incident).MustFinish(stuck).MustNotTakeOver(15*time.Minute, stuck)
 		}

@@ -15,7 +15,7 @@ func WorkerOptions() worker.Options {
 	//
 	// TODO (step 12): set WorkerStopTimeout to 20 seconds.
 	//
-	// TODO (step 15): set MaxHeartbeatThrottleInterval to a second.
+	// TODO (step 16): set MaxHeartbeatThrottleInterval to a second.
 	return worker.Options{}
 }
 

@@ -46,12 +46,12 @@ type Work struct {
 
 // Choose picks the pattern for a batch.
 func Choose(batch Batch) Pattern {
-	// TODO (step 14): return the Pattern that the README's questions lead to.
+	// TODO (step 16): return the Pattern that the README's questions lead to.
 	return ""
 }
 
 // MayBeLocal reports whether the work may run as a local activity.
 func MayBeLocal(work Work) bool {
-	// TODO (step 14): write lesson 1's rule.
+	// TODO (step 16): write lesson 1's rule.
 	return false
 }

@@ -25,6 +25,9 @@ func TestMain(m *testing.M) {
 const (
 	period        = "2027-01"
 	chunkActivity = "ProcessChunk"
+
+	// oneChunkAtATime is a Concurrency that is too small for step 14 to share between chunks.
+	oneChunkAtATime = 10
 )
 
 // runBatch runs the workflow in memory, through all its runs. prepare, if it is

@@ -23,7 +23,7 @@ func TestStep04_ARunTakesSeveralChunks(t *testing.T) {
 		// continuing as new during the given chunk, if any.
 		runsBeginAt := func(chunksPerRun, suggestDuring int) (accounts []int) {
 			b := step.NewBank(sim.Config{Accounts: 100})
-			input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: chunksPerRun}
+			input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: chunksPerRun, Concurrency: oneChunkAtATime}
 			chain := runBatch(step, b, input, func(run int, env *testsuite.TestWorkflowEnvironment) {
 				accounts = append(accounts, b.Settled())
 				env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) {

@@ -47,8 +47,10 @@ func TestStep05_TenThousandAccountsStayWithinBudget(t *testing.T) {
 
 		step.CheckPrediction("RunsInChain", chunked.RunsInChain, len(runs),
 			"There are 20 full chunks, and one more finds the page empty. A run takes 8.")
-		// A prediction that was right before step 8 stays right.
-		if withoutListPage := 5*len(runs) + 6*len(step.Commands("ListPage")); !listsPagesApart() || chunked.EventsInChain != withoutListPage {
+		// A prediction that was right before step 8, or before step 14, stays right.
+		withoutListPage := 5*len(runs) + 6*len(step.Commands("ListPage"))
+		withoutOverlap := withoutListPage + 6*len(step.Commands(chunkActivity))
+		if !listsPagesApart() || (chunked.EventsInChain != withoutListPage && chunked.EventsInChain != withoutOverlap) {
 			step.CheckPrediction("EventsInChain", chunked.EventsInChain, eventsOf(chain),
 				"That is 5 for each run, and 6 for each activity, the one that finds the page empty included.")
 		}

@@ -18,7 +18,7 @@ func TestStep06_YourTestCoversTheWholeChain(t *testing.T) {
 			{Mistake: "timer-after-each-chunk", Missed: "Your test did not limit the events of the runs that process chunks. Did it read only the last run?"},
 			{Mistake: "never-continues-as-new", Missed: "The chain as a whole is within its budget. Your test did not have more chunks than one run may take," +
 				" and a budget for each run."},
-			{Mistake: "random-activity-id", Missed: "Your test did not replay the histories."},
+			{Mistake: "random-activity-id", Missed: "Your test did not replay every history. The first run's is not enough."},
 		},
 	})
 }

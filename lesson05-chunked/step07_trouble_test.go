@@ -47,6 +47,10 @@ func TestStep07_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Set a MaximumInterval.").
 			MustNotBeRefusedOver(4000, "A bank that is down needs quiet. Let the waits between attempts grow.")
 
+		step.CheckPeriodIsChecked(func(b *sim.Bank, period string) error {
+			return runBatch(step, b, chunked.BatchInput{Period: period}, nil).Err
+		})
+
 		const hung = "The pool gives up a call after the CallTimeout in its Limits. Hand the input's limits down to it."
 		meet(step, newBank(), input, bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).
 			MustFinish(hung).MustNotTakeOver(45*time.Second, hung)

@@ -61,7 +61,7 @@ func TestStep09_PauseOutlivesTheRun(t *testing.T) {
 // checkPause sends each signal in a workflow task of its own or, withResult, all
 // of them in the task that brings the chunk's result, as a busy worker gets them.
 func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
-	input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 3}
+	input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 3, Concurrency: oneChunkAtATime}
 	finished := (c.during - 1) * input.ChunkSize
 	b := step.NewBank(sim.Config{Accounts: 70})
 	b.Hold(finished)

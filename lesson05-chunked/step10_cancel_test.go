@@ -23,7 +23,7 @@ func TestStep10_CancelOutlivesTheLastChunkOfARun(t *testing.T) {
 	labtest.OnServer(t, "stop when cancelled", "workflow.go", func(step *labtest.Step, server *labtest.Server) {
 		b := step.NewBank(sim.Config{Accounts: 40})
 		server.StartWorker(sim.World{Bank: b})
-		input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 2}
+		input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 2, Concurrency: oneChunkAtATime}
 
 		// The run's last chunk has succeeded, and its result is held up on the way.
 		var holding atomic.Bool

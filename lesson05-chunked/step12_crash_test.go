@@ -19,7 +19,8 @@ func TestStep12_AKilledWorkerRepeatsNoFinishedChunk(t *testing.T) {
 		b.Hold(33)
 		world := sim.World{Bank: b}
 		victim := server.SpawnWorker(world)
-		run := server.Start(chunked.InterestAccrualBatchChunked, chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 2})
+		input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 2, Concurrency: oneChunkAtATime}
+		run := server.Start(chunked.InterestAccrualBatchChunked, input)
 		server.Await("all of the fourth chunk but account 33", func() bool { return b.Settled() >= 39 })
 		run.AwaitHeartbeat()
 		step.CheckReplay(run.Histories()...) // as the next worker is about to

@@ -1,6 +1,6 @@
-// Package bank is the outside world of lessons 2 to 5: what their activities
+// Package bank is the outside world of an interest batch: what its activities
 // call, the result that every batch returns, and helpers for the days on which
-// the bank has trouble. To take a solution to production, implement Bank over
+// the bank has trouble. In production, implement Bank over
 // your own service.
 package bank
 
@@ -52,7 +52,8 @@ type Bank interface {
 	InterestDue(ctx context.Context, period, accountID string) (Cents, error)
 
 	// Credit pays interest. While the bank can pay nobody it returns
-	// ErrUnavailable, also for a key that it has seen before.
+	// ErrUnavailable, also for a key that it has seen before. If the account was
+	// frozen after the key was paid, it may acknowledge the key or reject it.
 	Credit(ctx context.Context, credit Credit) error
 
 	// Paid says whether a credit with this key was paid, and how much it was. It

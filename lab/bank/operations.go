@@ -11,7 +11,7 @@ type Profile struct {
 	NeedsApproval     bool // a person must approve the credit first
 }
 
-// Operations is the bank one operation at a time, as lesson 2 calls it.
+// Operations is the bank one operation at a time, as a child workflow calls it.
 // InterestDue does the same reading and arithmetic in a single call.
 type Operations interface {
 	Bank

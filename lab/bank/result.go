@@ -24,7 +24,7 @@ type Failure struct {
 // concurrent use, and never change a copy that was taken earlier.
 type Result struct {
 	Credited        int
-	AlreadyCredited int       `json:",omitempty"` // by an earlier batch; only lesson 2 can tell
+	AlreadyCredited int       `json:",omitempty"` // by an earlier batch; only a child's workflow ID can tell
 	Failed          int       // not paid
 	Unknown         int       `json:",omitempty"` // the bank could not say whether it paid
 	Stuck           int       `json:",omitempty"` // how many of Failed and Unknown were stuck

@@ -168,3 +168,12 @@ func Seeds(few int, try func(*rand.Rand)) {
 		try(rand.New(rand.NewPCG(seed, 0)))
 	}
 }
+
+// CheckPeriodIsChecked requires that a batch refuses a second spelling of a month. run starts one on that bank.
+func (s *Step) CheckPeriodIsChecked(run func(b *sim.Bank, period string) error) {
+	const misspelt = "2027-1"
+	if b := s.NewBank(sim.Config{Accounts: 2}); run(b, misspelt) == nil || b.Settled() > 0 {
+		s.Failf("A batch with the Period %q was not refused.\n\nThe period is part of every idempotency key, so that batch "+
+			"pays January a second time. Return the error of bank.CheckPeriod before any money moves.", misspelt)
+	}
+}

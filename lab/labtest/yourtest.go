@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,6 +27,7 @@ type YourTest struct {
 
 	// The test must pass on the lesson's solution and on these alternatives to it.
 	Alternatives []string
+	Differences  string // for a test that fails on an alternative: what it may have overlooked
 
 	// It must fail on each of these.
 	Bugs []Bug
@@ -57,8 +59,12 @@ func JudgeTest(t *testing.T, title string, test YourTest) {
 			s.Failf("Your test does not compile by itself, against the solution:\n\n%s\n\nIt must stand alone, as it will at work. "+
 				"Use nothing from the other test files, and only those names of your code that the stubs came with.", excerpt(j.CompileError, 5))
 		case j.FailedOn != "":
+			var differences string
+			if slices.ContainsFunc(test.Alternatives, func(name string) bool { return strings.Contains(j.FailedOn, name) }) {
+				differences = " " + test.Differences
+			}
 			s.Failf("Your test fails on right code, which is %s:\n\n%s\n\nA test that fails on right code is soon ignored. Check "+
-				"what the code must do, and not how your own code does it.", j.FailedOn, excerpt(testFailure(j.Output), 12))
+				"what the code must do, and not how your own code does it.%s", j.FailedOn, excerpt(testFailure(j.Output), 12), differences)
 		case len(j.Missed) > 0:
 			s.Failf("%s", test.explainMiss(j.Missed))
 		}

@@ -31,6 +31,10 @@ type Config struct {
 	// answers a call beyond that with bank.ErrUnavailable, as a throttle does.
 	MaxInFlight int
 
+	// MaxRate, if set, is how many accounts the bank begins each second. It saves up
+	// about one second's worth, and answers a call beyond that with bank.ErrUnavailable.
+	MaxRate float64
+
 	// IntegerIDs makes the IDs "0", "1" and so on, as an integer column would. The
 	// bank lists "99" before "500", although Go compares them the other way round.
 	IntegerIDs bool

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"temporallab/lab/bank"
 )
 
@@ -30,6 +32,7 @@ type Bank struct {
 	keySeed  maphash.Seed
 	hidden   map[uint64]bool // keys of which Paid cannot say anything
 	inFlight map[int]int     // calls under way, by account
+	turns    *rate.Limiter   // for MaxRate
 	peak     int
 	calls    int
 	refused  int
@@ -49,6 +52,7 @@ func NewBank(config Config) *Bank {
 		hidden:   map[uint64]bool{},
 		keySeed:  maphash.MakeSeed(),
 		inFlight: map[int]int{},
+		turns:    rate.NewLimiter(rate.Limit(config.MaxRate), 1+int(config.MaxRate)),
 	}
 }
 
@@ -90,6 +94,9 @@ func (b *Bank) Paid(ctx context.Context, idempotencyKey string) (bank.Cents, boo
 		return 0, false, b.refuse("the record of " + idempotencyKey + " cannot be read")
 	}
 	amount, paid := b.keys[key]
+	if idempotencyKey == "" {
+		return 0, false, nil // it names no credit
+	}
 	return amount, paid, nil
 }
 
@@ -183,6 +190,9 @@ func (b *Bank) enter(period string, n int, opens bool) error {
 	defer b.mu.Unlock()
 	if b.MaxInFlight > 0 && len(b.inFlight) >= b.MaxInFlight {
 		return b.refuse(b.id(n) + ": too many requests")
+	}
+	if opens && b.MaxRate > 0 && !b.turns.Allow() {
+		return b.refuse(b.id(n) + ": over the rate limit")
 	}
 	if opens {
 		b.entry(period, n).Starts++

@@ -8,10 +8,10 @@ import (
 	"temporallab/lab/shop"
 )
 
-// TaskQueue is the queue that this lesson's workers poll.
+// TaskQueue is the queue that the workers poll.
 const TaskQueue = "checkout"
 
-// WorkerOptions are the options of this lesson's workers.
+// WorkerOptions are the options of the workers.
 func WorkerOptions() worker.Options {
 	// Time for the activities in flight to finish when the worker is told to stop.
 	return worker.Options{WorkerStopTimeout: 20 * time.Second}

@@ -1,4 +1,4 @@
-// Package checkout is lesson 1: a checkout that runs its short work as local
+// Package checkout is a checkout that runs its short work as local
 // activities, and its call to the payment provider as a regular one.
 package checkout
 

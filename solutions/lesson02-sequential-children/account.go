@@ -38,6 +38,7 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 
 	if profile.NeedsApproval {
 		status.AwaitingApproval = true
+		giveUpPlace(ctx, account.AccountID)
 		err := awaitApproval(ctx)
 		status.AwaitingApproval = false
 		if err != nil {

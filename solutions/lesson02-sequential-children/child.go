@@ -13,8 +13,9 @@ import (
 
 // accrue runs one account's child to its end, and returns a Result of that one
 // account. An empty Result means "try again later". An error stops the batch.
-func accrue(ctx workflow.Context, account AccountInput, trouble *Trouble) (bank.Result, error) {
-	childCtx := workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
+// Cancelling only childCtx postpones the account.
+func accrue(ctx, childCtx workflow.Context, account AccountInput, trouble *Trouble) (bank.Result, error) {
+	childCtx = workflow.WithChildOptions(childCtx, workflow.ChildWorkflowOptions{
 		WorkflowID: AccountWorkflowID(account),
 		// Running the batch again then retries only the accounts that did not complete.
 		WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
@@ -37,6 +38,9 @@ func accrue(ctx workflow.Context, account AccountInput, trouble *Trouble) (bank.
 		return setAside(ctx, SetAsideInput{Account: account, Reason: reason})
 	case errors.As(err, &alreadyStarted):
 		return countAlreadyStarted(ctx, account, trouble)
+	case temporal.IsCanceledError(err) && childCtx.Err() != nil:
+		trouble.postpone(account)
+		return bank.Result{}, nil
 	case temporal.IsCanceledError(err), temporal.IsTerminatedError(err):
 		return setAside(ctx, SetAsideInput{Account: account, Reason: "somebody stopped its workflow"})
 	}

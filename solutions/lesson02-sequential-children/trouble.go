@@ -13,9 +13,10 @@ const (
 	// An account is stuck when its child has failed this often while the bank worked.
 	stuckStrikes = 2
 
-	// The bank is broken after this many panics or unexpected errors in a row.
-	// The pause between them gives a brief one time to pass.
+	// The bank is broken after this many panics or unexpected errors in a row,
+	// if they have gone on for so long. A brief one then has time to pass.
 	brokenAfter     = 20
+	brokenFor       = 30 * time.Second
 	unexpectedPause = 2 * time.Second
 
 	// While the bank is down, the batch waits this long between children.
@@ -24,10 +25,13 @@ const (
 
 // Trouble is what a batch remembers about children that failed. It travels from run to run.
 type Trouble struct {
-	Witnesses  []string       // the last few accounts that were paid
-	Strikes    map[string]int // by account; looked up and never ranged over, so safe in a workflow
-	Since      time.Time      // of the first failure since an account was last finished
-	Unexpected int            // errors in a row that were neither a rejection nor an outage
+	Witnesses []string        // the last few accounts that were paid
+	Strikes   map[string]int  // by account; looked up and never ranged over, so safe in a workflow
+	Postponed map[string]bool // accounts that still waited for a person when their run ended
+	Since     time.Time       // of the first failure since an account was last finished
+
+	Unexpected      int // errors in a row that were neither a rejection nor an outage
+	UnexpectedSince time.Time
 }
 
 // paid makes an account a witness.
@@ -40,6 +44,14 @@ func (t *Trouble) paid(account AccountInput) {
 func (t *Trouble) passed(account AccountInput) {
 	t.Since, t.Unexpected = time.Time{}, 0
 	delete(t.Strikes, account.AccountID)
+	delete(t.Postponed, account.AccountID)
+}
+
+func (t *Trouble) postpone(account AccountInput) {
+	if t.Postponed == nil {
+		t.Postponed = map[string]bool{}
+	}
+	t.Postponed[account.AccountID] = true
 }
 
 // isStuck decides whose fault a child's failure is. One failure cannot say, so it
@@ -56,7 +68,10 @@ func (t *Trouble) isStuck(ctx workflow.Context, account AccountInput, failure er
 		return t.Strikes[account.AccountID] >= stuckStrikes, nil
 	}
 	if isUnexpected(failure) {
-		if t.Unexpected++; t.Unexpected == brokenAfter {
+		if t.Unexpected++; t.Unexpected == 1 {
+			t.UnexpectedSince = workflow.Now(ctx)
+		}
+		if t.Unexpected >= brokenAfter && workflow.Now(ctx).Sub(t.UnexpectedSince) >= brokenFor {
 			return false, fmt.Errorf("the bank or its client is broken: %w", failure)
 		}
 		return false, workflow.Sleep(ctx, unexpectedPause)

@@ -16,7 +16,7 @@ import (
 // workflow as data, so errors.Is cannot find bank.ErrRejected there.
 const RejectedErrorType = "AccountRejected"
 
-// Activities holds what this lesson's activity needs.
+// Activities holds what the activity needs.
 type Activities struct {
 	Bank bank.Bank
 

@@ -1,4 +1,4 @@
-// Package parallel is lesson 3: a batch that runs one activity for each
+// Package parallel is a batch that runs one activity for each
 // account, many at a time.
 package parallel
 

@@ -17,6 +17,6 @@ func (a *Activities) ProcessInterestAccrualBatch(ctx context.Context, input Batc
 	if err != nil {
 		return bank.Result{}, err
 	}
-	pool := Pool{Bank: a.Bank, Period: input.Period, Concurrency: input.Concurrency, Limits: input.Limits}
+	pool := Pool{Bank: a.Bank, Period: input.Period, Concurrency: input.Concurrency, Rate: input.Rate, Limits: input.Limits}
 	return pool.Run(ctx, input.Accounts, checkpoint)
 }

@@ -20,7 +20,8 @@ const headStart = 20 * time.Second
 type Pool struct {
 	Bank        bank.Bank
 	Period      string
-	Concurrency int // 0 means DefaultConcurrency
+	Concurrency int     // 0 means DefaultConcurrency
+	Rate        float64 // accounts a second; 0 means no limit
 	Limits      bank.Limits
 	Witnesses   []string // more for the Teller, if these accounts are part of a larger batch
 }
@@ -49,6 +50,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	defer stopStarting(nil)
 
 	slots := make(chan struct{}, cmp.Or(max(p.Concurrency, 0), DefaultConcurrency))
+	limiter := newLimiter(p.Rate)
 	var running sync.WaitGroup
 	alone := from.Stalled // the bank may still be down, and one account is enough to find out
 	for _, id := range ids {
@@ -60,12 +62,16 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 			stopStarting(err)
 			break
 		}
+		if err := limiter.Wait(starting); err != nil {
+			stopStarting(err)
+			break
+		}
 		progress.start(id)
 		ended := make(chan struct{})
 		running.Go(func() {
 			defer close(ended)
 			defer func() { <-slots }()
-			if err := process(ctx, teller, id, progress); err != nil {
+			if err := process(ctx, teller, id, progress, limiter); err != nil {
 				progress.stall()
 				stopStarting(err)
 			}

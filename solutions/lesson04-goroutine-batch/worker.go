@@ -8,10 +8,10 @@ import (
 	"temporallab/lab/bank"
 )
 
-// TaskQueue is the queue that this lesson's workers poll.
+// TaskQueue is the queue that the workers poll.
 const TaskQueue = "interest-pool"
 
-// WorkerOptions are the options of this lesson's workers.
+// WorkerOptions are the options of the workers.
 func WorkerOptions() worker.Options {
 	return worker.Options{
 		// A crash repeats whatever finished since the last heartbeat was sent. By

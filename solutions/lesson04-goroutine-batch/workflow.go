@@ -1,4 +1,4 @@
-// Package pool is lesson 4: one activity works through a whole batch with a
+// Package pool is one activity that works through a whole batch with a
 // pool of goroutines, and heartbeats a checkpoint.
 package pool
 
@@ -20,12 +20,13 @@ type BatchInput struct {
 	Period      string
 	Accounts    []bank.Account // in any order
 	Concurrency int            // 0 means DefaultConcurrency
+	Rate        float64        `json:",omitempty"` // accounts a second; 0 means no limit
 	bank.Limits
 }
 
 // InterestAccrualBatchGoroutines accrues a period's interest on the accounts.
 func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	if err := cmp.Or(bank.CheckPeriod(input.Period), input.Limits.Check()); err != nil {
+	if err := cmp.Or(bank.CheckPeriod(input.Period), input.Limits.Check(), CheckRate(input.Rate)); err != nil {
 		return bank.Result{}, temporal.NewNonRetryableApplicationError(err.Error(), "InvalidInput", nil)
 	}
 

@@ -18,18 +18,20 @@ type ChunkInput struct {
 	Period      string
 	AccountIDs  []string
 	Concurrency int
-	Witnesses   []string // from an earlier chunk, in case every account of this one is stuck
+	Rate        float64  `json:",omitempty"`
+	Witnesses   []string // from other chunks, in case every account of this one is stuck
 	bank.Limits
 }
 
-// ProcessChunk accrues the interest of a page of accounts, with lesson 4's pool.
+// ProcessChunk accrues the interest of a page of accounts, with a pool of goroutines.
 func (a *Activities) ProcessChunk(ctx context.Context, input ChunkInput) (bank.Result, error) {
 	checkpoint, err := pool.LoadCheckpoint(ctx)
 	if err != nil {
 		return bank.Result{}, err
 	}
 	accounts := pool.Pool{
-		Bank: a.Bank, Period: input.Period, Concurrency: input.Concurrency, Limits: input.Limits, Witnesses: input.Witnesses,
+		Bank: a.Bank, Period: input.Period, Concurrency: input.Concurrency, Rate: input.Rate,
+		Limits: input.Limits, Witnesses: input.Witnesses,
 	}
 	return accounts.Run(ctx, accountsOf(input.AccountIDs), checkpoint)
 }

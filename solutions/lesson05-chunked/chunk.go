@@ -1,6 +1,7 @@
 package chunked
 
 import (
+	"cmp"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -10,47 +11,68 @@ import (
 	pool "temporallab/solutions/lesson04-goroutine-batch"
 )
 
-// runChunk lists the next page and processes it. It moves the cursor and the totals together.
-func runChunk(ctx workflow.Context, batch *BatchInput) (done bool, err error) {
+// runWave runs a few chunks side by side, and lists the accounts of the next wave meanwhile.
+func runWave(ctx workflow.Context, batch *BatchInput, pages *pager) (done bool, err error) {
 	if len(batch.Page) == 0 {
-		if batch.Page, err = listPage(ctx, batch); err != nil {
+		if batch.Page, err = pages.readWave(ctx, batch, batch.Cursor); err != nil {
 			return false, err
 		}
 	}
-	// A short page proves nothing: a bank may send fewer than it was asked for.
 	if len(batch.Page) == 0 {
 		return true, nil
-	}
-
-	var activities *Activities
-	var result bank.Result
-	err = workflow.ExecuteActivity(ctx, activities.ProcessChunk, ChunkInput{
-		Period: batch.Period, AccountIDs: batch.Page, Concurrency: batch.Concurrency, Witnesses: batch.Witnesses, Limits: batch.Limits,
-	}).Get(ctx, &result)
-	if err != nil {
-		return false, pool.WithProgress(err)
 	}
 	if batch.Witnesses == nil {
 		batch.Witnesses = bank.Witnesses(accountsOf(batch.Page))
 	}
-	batch.Totals.Merge(result)
-	// The last ID is the last in the bank's order, which may not be Go's.
-	batch.Cursor, batch.Page = batch.Page[len(batch.Page)-1], nil
-	return false, nil
+
+	chunks := startChunks(ctx, batch)
+	next, listErr := pages.readWave(ctx, batch, last(batch.Page))
+	if err := cmp.Or(finishChunks(ctx, batch, chunks), listErr); err != nil {
+		return false, err
+	}
+	batch.Page = next
+	return pages.ended && len(next) == 0, nil
 }
 
-func listPage(ctx workflow.Context, batch *BatchInput) ([]string, error) {
-	var activities *Activities
-	var page []string
-	input := PageInput{Cursor: batch.Cursor, Size: batch.ChunkSize, Limits: batch.Limits}
-	if err := workflow.ExecuteActivity(ctx, activities.ListPage, input).Get(ctx, &page); err != nil {
-		return nil, err
-	}
-	if err := batch.Trail.Add(batch.Cursor, page); err != nil {
-		return nil, err
-	}
-	return page, nil
+type chunk struct {
+	accountIDs []string
+	result     workflow.Future
 }
+
+// startChunks shares out the accounts, the concurrency and the rate evenly. The chunks then
+// end at about the same time, and together keep to the batch's limits on any number of workers.
+func startChunks(ctx workflow.Context, batch *BatchInput) []chunk {
+	var activities *Activities
+	accounts := len(batch.Page)
+	n := min((accounts-1)/batch.ChunkSize+1, batch.chunksAtOnce())
+	chunks := make([]chunk, n)
+	for i := range n {
+		ids := batch.Page[accounts*i/n : accounts*(i+1)/n]
+		chunks[i] = chunk{ids, workflow.ExecuteActivity(ctx, activities.ProcessChunk, ChunkInput{
+			Period: batch.Period, AccountIDs: ids, Witnesses: batch.Witnesses, Limits: batch.Limits,
+			Concurrency: (batch.Concurrency + i) / n, // these add up to the whole
+			Rate:        batch.Rate / float64(n),
+		})}
+	}
+	return chunks
+}
+
+// finishChunks waits for every chunk, also after an error: a closed batch must have stopped paying.
+// It moves the cursor and the totals together, and never past a chunk that has not succeeded.
+func finishChunks(ctx workflow.Context, batch *BatchInput, chunks []chunk) (firstErr error) {
+	for _, chunk := range chunks {
+		var result bank.Result
+		if firstErr = cmp.Or(firstErr, chunk.result.Get(ctx, &result)); firstErr != nil {
+			continue
+		}
+		batch.Totals.Merge(result)
+		batch.Cursor, batch.Page = last(chunk.accountIDs), batch.Page[len(chunk.accountIDs):]
+	}
+	return pool.WithProgress(firstErr)
+}
+
+// last is the last ID in the bank's order, which may not be Go's.
+func last(ids []string) string { return ids[len(ids)-1] }
 
 func withActivityOptions(ctx workflow.Context, limits bank.Limits) workflow.Context {
 	return workflow.WithActivityOptions(ctx, workflow.ActivityOptions{

@@ -20,12 +20,12 @@ const (
 type Progress struct {
 	Cursor string
 	Totals bank.Result
-	Page   []string `json:",omitempty"` // of the chunk that is running, or that failed
+	Page   []string `json:",omitempty"` // the IDs after Cursor that may have been worked on
 	Paused bool     // the batch is standing still: no chunk is running
 }
 
 // readPauseSignals reads every signal that has arrived, so that the last one
-// decides. It is called only between chunks, which keeps Progress.Paused true to its word.
+// decides. It is called only between waves, which keeps Progress.Paused true to its word.
 func readPauseSignals(ctx workflow.Context, paused *bool) {
 	signals := workflow.GetSignalChannel(ctx, PauseSignal)
 	for signals.Len() > 0 {
@@ -38,7 +38,7 @@ func readPauseSignals(ctx workflow.Context, paused *bool) {
 	}
 }
 
-// waitWhilePaused returns when the next chunk may start, or the batch is cancelled.
+// waitWhilePaused returns when the next wave may start, or the batch is cancelled.
 func waitWhilePaused(ctx workflow.Context, paused *bool) error {
 	signals := workflow.GetSignalChannel(ctx, PauseSignal)
 	for {

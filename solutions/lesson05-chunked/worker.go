@@ -7,10 +7,10 @@ import (
 	pool "temporallab/solutions/lesson04-goroutine-batch"
 )
 
-// TaskQueue is the queue that this lesson's workers poll.
+// TaskQueue is the queue that the workers poll.
 const TaskQueue = "interest-chunks"
 
-// WorkerOptions are the options of this lesson's workers: those that the pool needs.
+// WorkerOptions are the options of the workers: those that the pool needs.
 func WorkerOptions() worker.Options {
 	return pool.WorkerOptions()
 }

@@ -1,4 +1,4 @@
-// Package chunked is lesson 5: a batch of any size, taken a chunk at a time
+// Package chunked is a batch of any size, taken in chunks
 // behind a cursor, in a chain of runs whose histories stay small.
 package chunked
 
@@ -24,11 +24,12 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	}
 	ctx = withActivityOptions(ctx, input.Limits)
 
-	for range input.ChunksPerRun {
+	pages := &pager{left: input.ChunksPerRun}
+	for pages.left > 0 || len(input.Page) > 0 {
 		if err := waitWhilePaused(ctx, &input.Paused); err != nil {
 			return bank.Result{}, err
 		}
-		done, err := runChunk(ctx, &input)
+		done, err := runWave(ctx, &input, pages)
 		if err != nil && ctx.Err() != nil {
 			return bank.Result{}, ctx.Err() // an attempt that fails after the request is no outage
 		}

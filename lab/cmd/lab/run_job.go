@@ -37,7 +37,9 @@ func (j *runJob) addFlags(cmd *cobra.Command) {
 	flags.IntVar(&j.Bank.Accounts, "accounts", j.Bank.Accounts, "how many accounts")
 	flags.DurationVar(&j.Bank.Latency, "latency", j.Bank.Latency, "how long an account takes, on average")
 	flags.BoolVar(&j.exact, "exact", false, "every account takes exactly the latency")
-	flags.IntVar(&j.Concurrency, "concurrency", j.Concurrency, "accounts in flight; lesson 2 always has one")
+	flags.IntVar(&j.Concurrency, "concurrency", j.Concurrency, "accounts in flight, in lessons 3 to 5")
+	flags.IntVar(&j.Children, "children", 1, "accounts in flight, in lesson 2")
+	flags.Float64Var(&j.Bank.MaxRate, "rate", 0, "the bank allows `N` accounts a second, and the input's Rate says so; 0 means no limit")
 	flags.IntVar(&j.ChunksPerRun, "chunks-per-run", 0, "lesson 5's ChunksPerRun; 0 leaves it to the workflow")
 	flags.Float64Var(&j.Bank.FailRate, "fail-rate", 0, "the share of accounts that are rejected, from 0 to 1")
 	flags.Uint64Var(&j.Bank.Seed, "seed", 1, "decides each account's balance, latency and fate")
@@ -90,6 +92,8 @@ func (j *runJob) settle(lessons ...course.Lesson) error {
 		return usageErrorf("--actions-per-second needs --cluster: the private server has no limit")
 	case j.Concurrency < 1:
 		return usageErrorf("--concurrency must be at least 1, not %d", j.Concurrency)
+	case j.Children < 1:
+		return usageErrorf("--children must be at least 1, not %d", j.Children)
 	case j.Workers < 1:
 		return usageErrorf("--workers must be at least 1, not %d", j.Workers)
 	}
@@ -115,13 +119,16 @@ func (j *runJob) describe(lesson course.Lesson) string {
 		about = ""
 	}
 	line := fmt.Sprintf("%s of %s%v", counted(j.Bank.Accounts, "account"), about, j.Bank.Latency)
+	if j.Bank.MaxRate > 0 {
+		line += fmt.Sprintf(", %v a second", j.Bank.MaxRate)
+	}
 	switch {
 	case lesson == course.Lesson{}:
 		return fmt.Sprintf("%s, up to %s at a time", line, comma(concurrency))
 	case !lesson.IsBatch():
 		line = counted(j.Bank.Accounts, "order")
 	case lesson.Sequential:
-		concurrency = 1
+		concurrency = j.Children
 	}
 	return fmt.Sprintf("%s, %s at a time", line, comma(concurrency))
 }

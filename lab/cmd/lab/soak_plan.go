@@ -23,6 +23,9 @@ func soakPlan(seed uint64, lesson course.Lesson, n, kills int) trial.Options {
 	}
 	options.Bank.Seed, options.Bank.Spread, options.Bank.FailRate = random.Uint64(), true, 0.05
 	options.Workers = 1 + random.IntN(2)
+	if lesson.Sequential {
+		options.Children = 1 + random.IntN(4)
+	}
 	for range kills {
 		options.Kills = append(options.Kills, trial.Kill{
 			Settled: random.IntN(options.Bank.Accounts),

@@ -43,9 +43,13 @@ var All = []Benchmark{
 	{"pool", (*Bench).pool},
 	{"chunks", (*Bench).chunks},
 	{"strain", (*Bench).strain},
+	{"rate", (*Bench).rate},
 	{"steps", (*Bench).serverSteps},
 	{"verdict", (*Bench).verdicts},
+	{"overlap", (*Bench).overlap},
+	{"children", (*Bench).children},
 	{"million", (*Bench).million},
+	{"window", (*Bench).slidingWindow},
 	{"cold", (*Bench).coldStart},
 }
 

@@ -36,7 +36,12 @@ func (b *Bench) trials(
 		return nil, err
 	}
 	defer program.Remove()
+	return b.runs(ctx, program, len(mistakes) == 0, pacing, atOnce, options...)
+}
 
+func (b *Bench) runs(
+	ctx context.Context, program *trial.Program, mustBeRight bool, pacing harness.ServerOptions, atOnce int, options ...trial.Options,
+) ([]trial.Report, error) {
 	reports := make([]trial.Report, len(options))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
@@ -48,8 +53,8 @@ func (b *Bench) trials(
 			}
 			defer target.Close()
 			r, err := trial.Run(ctx, target, program, options[i])
-			if r.Problem != "" || (len(mistakes) == 0 && len(r.Faults) > 0) || len(r.Kills) != len(options[i].Kills) {
-				err = errors.Join(err, fmt.Errorf("lesson %d, after %d kills: %s%v", lesson.Number, len(r.Kills), r.Problem, r.Faults))
+			if r.Problem != "" || (mustBeRight && len(r.Faults) > 0) || len(r.Kills) != len(options[i].Kills) {
+				err = errors.Join(err, fmt.Errorf("lesson %d, after %d kills: %s%v", program.Lesson.Number, len(r.Kills), r.Problem, r.Faults))
 			}
 			reports[i] = r
 			return err
@@ -105,7 +110,8 @@ func (b *Bench) chunks(ctx context.Context) error {
 
 func (b *Bench) million(ctx context.Context) error {
 	reports, err := b.trials(ctx, b.Lessons[4], nil, harness.ServerOptions{}, 1,
-		trial.Options{Bank: sim.Config{Accounts: 1_000_000}}, trial.Options{Bank: sim.Config{Accounts: 100_000}})
+		trial.Options{Bank: sim.Config{Accounts: 1_000_000}}, trial.Options{Bank: sim.Config{Accounts: 100_000}},
+		trial.Options{Bank: sim.Config{Accounts: 1_000_000}, Workers: 4})
 	if err != nil {
 		return err
 	}
@@ -113,5 +119,6 @@ func (b *Bench) million(ctx context.Context) error {
 	microsEach := func(r trial.Report) float64 { return r.Seconds * 1e6 / float64(r.Accounts) }
 	b.Report(Row{"Chunks: time an account, 1M to 100k", microsEach(large), microsEach(small), "µs", 1.2})
 	b.Report(Row{"Chunks: worker memory, 1M to 100k", float64(large.PeakWorkerBytes) / 1e6, float64(small.PeakWorkerBytes) / 1e6, "MB", 1.5})
+	b.Report(Row{"Chunks: a million, 4 workers to 1", reports[2].Seconds, large.Seconds, "s", 0})
 	return nil
 }

@@ -32,7 +32,7 @@ type Manifest struct {
 	Workflow   string `json:"workflow"` // the type to start
 	TaskQueue  string `json:"task_queue"`
 	Input      Input  `json:"input"`
-	Sequential bool   `json:"sequential"` // it takes one account at a time
+	Sequential bool   `json:"sequential"` // it takes Children in place of Concurrency
 
 	RunFlags      map[string]string `json:"run_flags"`      // replace lab run's defaults, where those would be of no use
 	ServeAccounts int               `json:"serve_accounts"` // in lab serve's input: enough to watch in the Web UI

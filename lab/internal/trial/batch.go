@@ -31,6 +31,8 @@ type batchInput struct {
 	Accounts     []bank.Account `json:",omitempty"`
 	Concurrency  int            `json:",omitempty"`
 	ChunksPerRun int            `json:",omitempty"`
+	Children     int            `json:",omitempty"`
+	Rate         float64        `json:",omitempty"`
 	bank.Limits
 }
 
@@ -63,7 +65,7 @@ func (b *batch) settled() int { return b.bank.Settled() }
 
 func (b *batch) drive(ctx context.Context) (err error) {
 	lesson := b.program.Lesson
-	input := batchInput{Period: b.period, Concurrency: b.Concurrency, ChunksPerRun: b.ChunksPerRun}
+	input := batchInput{Period: b.period, Concurrency: b.Concurrency, ChunksPerRun: b.ChunksPerRun, Children: b.Children, Rate: b.Bank.MaxRate}
 	input.CallTimeout = b.CallTimeout
 	if slowest := 6*b.Bank.Latency + b.SlowBy; slowest > input.ForCall() {
 		input.CallTimeout = slowest

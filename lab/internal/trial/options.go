@@ -26,6 +26,7 @@ type Options struct {
 	SlowBy      time.Duration
 
 	Concurrency  int // accounts in flight; 0 leaves it to the answer. Lesson 2 has no use for it.
+	Children     int // in lesson 2: accounts at work; 0 means 1
 	ChunksPerRun int // in lesson 5; 0 leaves it to the answer
 	Workers      int // processes; 0 means 1
 	Kills        []Kill
@@ -59,6 +60,7 @@ const (
 	maxPayloadBytes  = 2 << 20
 	maxOrders        = 10_000
 	maxWorkers       = 64
+	maxRate          = 1_000_000
 	maxLatency       = time.Minute
 	maxChargeLatency = 25 * time.Second // a charge times out after 30
 )
@@ -95,6 +97,12 @@ func (o Options) Check(lesson course.Lesson) error {
 		return fmt.Errorf("the fail rate is a share from 0 to 1, not %v", o.Bank.FailRate)
 	case o.Concurrency < 0:
 		return fmt.Errorf("the concurrency cannot be negative, as %d is", o.Concurrency)
+	case o.Children < 0:
+		return fmt.Errorf("the number of children cannot be negative, as %d is", o.Children)
+	case o.Bank.MaxRate != 0 && !(o.Bank.MaxRate >= 1 && o.Bank.MaxRate <= maxRate):
+		return fmt.Errorf("the rate must be from 1 to %s accounts a second, not %v", comma(maxRate), o.Bank.MaxRate)
+	case o.Bank.MaxRate != 0 && !lesson.IsBatch():
+		return errors.New("lesson 1 has no rate. Batches begin in lesson 2")
 	case o.ChunksPerRun < 0:
 		return fmt.Errorf("the chunks per run cannot be negative, as %d is", o.ChunksPerRun)
 	case o.Workers < 0 || o.Workers > maxWorkers:
@@ -120,9 +128,13 @@ func (o Options) ForecastActions(lesson course.Lesson) int {
 	const chunkSize, defaultConcurrency = 500, 100
 	accounts := o.Bank.Accounts
 	// A pool sends a heartbeat as it starts, and one a second until its slowest account is done.
+	concurrency := cmp.Or(o.Concurrency, defaultConcurrency)
 	heartbeats := func(accounts int) int {
-		rounds := accounts/cmp.Or(o.Concurrency, defaultConcurrency) + 4
-		return 1 + int(float64(rounds)*o.Bank.Latency.Seconds())
+		seconds := float64(accounts/concurrency+4) * o.Bank.Latency.Seconds()
+		if o.Bank.MaxRate > 0 {
+			seconds = max(seconds, float64(accounts)/o.Bank.MaxRate)
+		}
+		return 1 + int(seconds)
 	}
 	switch lesson.Pattern {
 	case "local activities":
@@ -140,7 +152,8 @@ func (o Options) ForecastActions(lesson course.Lesson) int {
 		return 2 + heartbeats(accounts)
 	default:
 		chunks := accounts/chunkSize + 1
-		return 1 + chunks/cmp.Or(o.ChunksPerRun, chunks+1) + chunks*(2+heartbeats(min(accounts, chunkSize)))
+		atOnce := max(min(chunks, concurrency/10, 40), 1) // each of them heartbeats for as long as its wave runs
+		return 1 + chunks/cmp.Or(o.ChunksPerRun, 100) + chunks*(2+heartbeats(min(accounts, atOnce*chunkSize)))
 	}
 }
 

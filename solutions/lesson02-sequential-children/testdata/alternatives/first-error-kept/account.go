@@ -51,7 +51,9 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	a.run("CalculateInterest", InterestInput{Balance: balance, Rate: rate + bonus}, &status.Interest)
 	if a.err == nil && profile.NeedsApproval {
 		status.AwaitingApproval = true
+		giveUpPlace(ctx, account.AccountID)
 		a.err = awaitApproval(ctx)
+		a.ctx = untilTheDeadline(a.ctx, account.Limits)
 		status.AwaitingApproval = false
 	}
 

@@ -17,6 +17,7 @@ type BatchInput struct {
 	Period                 string
 	Accounts               []bank.Account
 	ItemsPerExecutionLimit int
+	Children               int
 	bank.Limits
 	Totals  bank.Result
 	Trouble Trouble
@@ -29,25 +30,40 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 		return bank.Result{}, errors.New("the period or the limit is wrong")
 	}
 	ctx = withActivityOptions(ctx, input.Limits)
-	for taken := 1; len(input.Accounts) > 0; taken++ {
-		account := AccountInput{Period: input.Period, AccountID: input.Accounts[0].ID, Limits: input.Limits}
-		outcome, err := accrue(ctx, account, &input.Trouble)
-		if err := cmp.Or(ctx.Err(), err); err != nil {
-			return bank.Result{}, fmt.Errorf("%s: %w", input.Totals.Summary(), err)
-		}
-		if input.Totals.Merge(outcome); outcome.Total() == 0 {
-			input.Later = append(input.Later, input.Accounts[0])
-		} else {
-			input.Trouble.passed(account)
-		}
-		if input.Accounts = input.Accounts[1:]; len(input.Accounts) == 0 {
-			input.Accounts, input.Later = input.Later, nil
-		}
+	window := openWindow(ctx, input.Children)
+	var fatal error
+	needs := func() int { return 1 + (window.size-1)*min(input.Trouble.Strikes[input.Accounts[0].ID], 1) }
+	for taken, full := 1, false; !full && fatal == nil && ctx.Err() == nil && len(input.Accounts) > 0; taken++ {
+		next, places := input.Accounts[0], needs()
+		input.Accounts = input.Accounts[1:]
+		window.start(ctx, next.ID, places, func(ctx workflow.Context) {
+			account, childCtx := AccountInput{Period: input.Period, AccountID: next.ID, Limits: input.Limits}, ctx
+			if !input.Trouble.Postponed[next.ID] {
+				childCtx = window.untilClosing
+			}
+			outcome, err := accrue(ctx, childCtx, account, &input.Trouble)
+			fatal = cmp.Or(fatal, err)
+			if input.Totals.Merge(outcome); outcome.Total() == 0 {
+				input.Later = append(input.Later, next)
+			} else {
+				input.Trouble.passed(account)
+			}
+		})
+		_ = workflow.Await(ctx, func() bool {
+			if len(input.Accounts) == 0 {
+				input.Accounts, input.Later = input.Later, nil
+			}
+			return window.isEmpty() || fatal != nil || (len(input.Accounts) > 0 && window.hasRoom(needs()))
+		})
+		full = taken == input.ItemsPerExecutionLimit || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
+	}
+	window.close(ctx, func() bool { return fatal != nil })
 
-		full := taken == input.ItemsPerExecutionLimit || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
-		if full && len(input.Accounts) > 0 {
-			return bank.Result{}, workflow.NewContinueAsNewError(ctx, "InterestAccrualBatch", input)
-		}
+	if err := cmp.Or(ctx.Err(), fatal); err != nil {
+		return bank.Result{}, fmt.Errorf("%s: %w", input.Totals.Summary(), err)
+	}
+	if input.Accounts, input.Later = append(input.Accounts, input.Later...), nil; len(input.Accounts) > 0 {
+		return bank.Result{}, workflow.NewContinueAsNewError(ctx, "InterestAccrualBatch", input)
 	}
 	return input.Totals, input.Totals.Check()
 }

@@ -16,6 +16,7 @@ type Pool struct {
 	Bank        bank.Bank
 	Period      string
 	Concurrency int
+	Rate        float64
 	Limits      bank.Limits
 }
 
@@ -29,6 +30,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(p.Concurrency, DefaultConcurrency))
+	limiter := newLimiter(p.Rate)
 	var interrupted error
 	for _, account := range slices.SortedFunc(slices.Values(accounts), func(a, b bank.Account) int { return cmp.Compare(a.ID, b.ID) }) {
 		if interrupted = reasonToStop(groupCtx); interrupted != nil {
@@ -37,14 +39,17 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 		if from.covers(account.ID) {
 			continue
 		}
+		if interrupted = limiter.Wait(ctx); interrupted != nil {
+			break
+		}
 		progress.start(account.ID)
 		if from.Stalled && progress.snapshot().Stalled {
-			if interrupted = process(ctx, teller, account.ID, progress); interrupted != nil {
+			if interrupted = process(ctx, teller, account.ID, progress, limiter); interrupted != nil {
 				break
 			}
 			continue
 		}
-		group.Go(func() error { return process(ctx, teller, account.ID, progress) })
+		group.Go(func() error { return process(ctx, teller, account.ID, progress, limiter) })
 	}
 	if err := cmp.Or(group.Wait(), interrupted); err != nil {
 		return bank.Result{}, attemptError(ctx, err, progress.snapshot())

@@ -4,8 +4,23 @@ import (
 	"context"
 	"errors"
 
+	"golang.org/x/time/rate"
+
 	"temporallab/lab/bank"
 )
+
+// paced keeps the rate in a wrapper around the bank, so the pool knows nothing of it.
+type paced struct {
+	bank.Bank
+	limiter *rate.Limiter
+}
+
+func (p paced) InterestDue(ctx context.Context, period, id string) (bank.Cents, error) {
+	if err := p.limiter.Wait(ctx); err != nil {
+		return 0, err
+	}
+	return p.Bank.InterestDue(ctx, period, id)
+}
 
 type outcome struct {
 	index  int

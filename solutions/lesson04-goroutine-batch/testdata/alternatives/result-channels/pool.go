@@ -18,11 +18,13 @@ type Pool struct {
 	Bank        bank.Bank
 	Period      string
 	Concurrency int
+	Rate        float64
 	Limits      bank.Limits
 }
 
 func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Checkpoint) (bank.Result, error) {
 	teller := bank.Teller{Bank: bank.Guard(p.Bank, p.Limits.ForCall()), Period: p.Period, Witnesses: bank.Witnesses(accounts)}
+	teller.Bank = paced{teller.Bank, newLimiter(p.Rate)}
 	wasStalled := checkpoint.Stalled
 	checkpoint.Stalled = true
 	jobs, outcomes := make(chan int), make(chan outcome)

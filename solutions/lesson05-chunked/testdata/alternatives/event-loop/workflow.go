@@ -25,11 +25,8 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	}
 	ctx = withActivityOptions(ctx, input.Limits)
 
-	chunks := 0
-	finish := func(workflow.Future) {
-		running = false
-		chunks++
-	}
+	pages := pager{left: input.ChunksPerRun}
+	finish := func(workflow.Future) { running = false }
 	events := workflow.NewSelector(ctx)
 	events.AddReceive(workflow.GetSignalChannel(ctx, PauseSignal), func(signals workflow.ReceiveChannel, _ bool) {
 		signals.Receive(ctx, &input.Paused)
@@ -53,13 +50,13 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 			return bank.Result{}, ctx.Err()
 		case input.Paused:
 			events.Select(ctx)
-		case chunks == input.ChunksPerRun || workflow.GetInfo(ctx).GetContinueAsNewSuggested():
+		case pages.left+len(input.Page) == 0 || workflow.GetInfo(ctx).GetContinueAsNewSuggested():
 			return bank.Result{}, workflow.NewContinueAsNewError(ctx, "InterestAccrualBatchChunked", input)
 		default:
 			running = true
 			chunk, ended := workflow.NewFuture(ctx)
 			workflow.Go(ctx, func(ctx workflow.Context) {
-				done, err = runChunk(ctx, &input)
+				done, err = runWave(ctx, &input, &pages)
 				ended.SetValue(nil)
 			})
 			events.AddFuture(chunk, finish)

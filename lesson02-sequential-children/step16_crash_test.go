@@ -14,7 +14,7 @@ import (
 	children "temporallab/lesson02-sequential-children"
 )
 
-func TestStep15_AKilledWorkerLosesNothing(t *testing.T) {
+func TestStep16_AKilledWorkerLosesNothing(t *testing.T) {
 	labtest.OnServer(t, "kill the worker", "workflow.go, account.go", func(step *labtest.Step, server *labtest.Server) {
 		b := step.NewBank(sim.Config{Accounts: 4})
 		b.Reject(0)

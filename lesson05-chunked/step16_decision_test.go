@@ -78,7 +78,7 @@ var scenarios = []struct {
 	},
 }
 
-func TestStep14_ChoosesThePatternForTheJob(t *testing.T) {
+func TestStep16_ChoosesThePatternForTheJob(t *testing.T) {
 	labtest.InMemory(t, "choose a pattern", "decision.go", func(step *labtest.Step) {
 		for _, s := range scenarios {
 			switch chosen := chunked.Choose(s.batch); {

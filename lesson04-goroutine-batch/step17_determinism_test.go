@@ -10,6 +10,6 @@ import (
 	"temporallab/lab/labtest"
 )
 
-func TestStep16_WorkflowCodeIsDeterministic(t *testing.T) {
+func TestStep17_WorkflowCodeIsDeterministic(t *testing.T) {
 	labtest.CheckDeterminism(t, "keep workflow code deterministic")
 }

@@ -15,7 +15,7 @@ import (
 	pool "temporallab/lesson04-goroutine-batch"
 )
 
-func TestStep15_AKilledWorkerLosesNothing(t *testing.T) {
+func TestStep16_AKilledWorkerLosesNothing(t *testing.T) {
 	labtest.OnServer(t, "kill the worker", "worker.go", func(step *labtest.Step, server *labtest.Server) {
 		checkWorkerOptions(step)
 

@@ -1,0 +1,40 @@
+package pool_test
+
+// Temporal's rate options count activities, and a pool is one activity. So a pool
+// limits its own rate. A limiter is a bucket that fills with turns at a steady
+// pace. Its burst is the size of the bucket: what may be spent in one moment.
+
+import (
+	"testing"
+	"time"
+
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	pool "temporallab/lesson04-goroutine-batch"
+)
+
+func TestStep15_ThePoolKeepsToARate(t *testing.T) {
+	labtest.InMemory(t, "keep to a rate", "rate.go, pool.go, account.go", func(step *labtest.Step) {
+		const perSecond = 20
+		run := func(b *sim.Bank, story string) labtest.Outcome {
+			input := func() pool.BatchInput {
+				return labtest.With(step, pool.BatchInput{Period: period, Accounts: b.All(), Concurrency: 100}, struct{ Rate float64 }{perSecond})
+			}
+			return labtest.Meet(step, b, pool.InterestAccrualBatchGoroutines, input,
+				sim.Own("The bank begins 20 accounts a second, and refuses more. The input's Rate is 20. "+story))
+		}
+
+		const keep = "Every account must wait for its turn, at one limiter that has a small burst."
+		b := step.NewBank(sim.Config{Accounts: 400, Latency: 500 * time.Millisecond, MaxRate: perSecond})
+		run(b, "").MustFinish(keep).MustNotBeRefusedOver(3, keep).
+			MustNotTakeOver(22*time.Second, "At that rate 400 accounts take 20 seconds. Do not wait for longer than the rate needs.")
+
+		const flaky = 200
+		b = step.NewBank(sim.Config{Accounts: 400, Latency: 100 * time.Millisecond, MaxRate: perSecond})
+		for n := range flaky {
+			b.Fail(1, 2*n)
+		}
+		const retries = "The bank counts a retry like any other call, so a retry needs a turn too."
+		run(b, "The first call fails for 200 accounts.").MustFinish(retries).MustNotBeRefusedOver(flaky+5, retries)
+	})
+}

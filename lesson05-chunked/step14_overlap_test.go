@@ -1,0 +1,104 @@
+package chunked_test
+
+// A batch can be no faster than accounts x latency / concurrency: its floor. One
+// chunk at a time is far above it, because the last slow account of each chunk
+// leaves the other slots empty. Chunks that run side by side each get a share of
+// the slots, and any worker can take one. But they finish out of order.
+
+import (
+	"math/rand/v2"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"go.temporal.io/sdk/testsuite"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	chunked "temporallab/lesson05-chunked"
+)
+
+func TestStep14_ChunksOverlap(t *testing.T) {
+	labtest.InMemory(t, "let chunks overlap", "pager.go, chunk.go, workflow.go", func(step *labtest.Step) {
+		nearTheFloor(step, sim.Config{Accounts: 7300, Spread: true},
+			"A chunk waits for its slowest account. Run several at once, each with a share of the slots.")
+		nearTheFloor(step, sim.Config{Accounts: 1000},
+			"With only two chunks to run, each of them needs half of the slots.")
+		listsWhileChunksRun(step)
+		firstChunkIsLast(step)
+
+		labtest.Seeds(6, func(random *rand.Rand) {
+			b := step.NewBank(sim.Config{
+				Accounts: 60 + random.IntN(140), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.1,
+			})
+			input := chunked.BatchInput{ChunkSize: 15 + random.IntN(20), ChunksPerRun: 2 + random.IntN(8), Concurrency: 20 + random.IntN(60)}
+			meet(step, b, input, bank.Limits{}, sim.Reach{Paged: true, Parallel: true}.Mixture(random)...).
+				MustFinish("These incidents were drawn at random, for a batch whose chunks overlap.")
+		})
+	})
+}
+
+func nearTheFloor(step *labtest.Step, config sim.Config, advice string) {
+	const concurrency = 100
+	config.Latency = time.Second
+	b := step.NewBank(config)
+	outcome := meet(step, b, chunked.BatchInput{Concurrency: concurrency}, bank.Limits{}, sim.Own("Nothing goes wrong.")).MustFinish(advice)
+
+	if b.Peak() > concurrency {
+		step.Failf("%d accounts were in flight together, and the batch's Concurrency is %d.\n\n"+
+			"That is the most for the whole batch. Share it between the chunks that run.", b.Peak(), concurrency)
+	}
+	floor := time.Duration(config.Accounts) * config.Latency / concurrency
+	if ratio := outcome.Took.Seconds() / floor.Seconds(); ratio > 1.3 {
+		step.Failf("%d accounts of %v, %d at a time, took %v. That is %.2f times the floor, and the limit is 1.3.\n\n%s",
+			config.Accounts, config.Latency, concurrency, outcome.Took.Round(time.Second), ratio, advice)
+	}
+}
+
+func listsWhileChunksRun(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 400, Latency: 10 * time.Second})
+	b.SlowPages(time.Second)
+	var overlapped atomic.Bool
+	b.Observe(func(call sim.Call) {
+		if call.Method == "ListAccounts" && len(b.InFlight()) > 0 {
+			overlapped.Store(true)
+		}
+	})
+	step.Must(runBatch(step, b, chunked.BatchInput{Period: period, ChunkSize: 20, Concurrency: 40}, nil).Err)
+	if !overlapped.Load() {
+		step.Failf("Every page was read while no account was in flight.\n\nThe bank stands idle for each slow page. " +
+			"Start the chunks, list the next accounts, and only then wait for the chunks.")
+	}
+}
+
+// firstChunkIsLast holds account 0 while later chunks finish, and asks for a pause meanwhile.
+func firstChunkIsLast(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 2000, Latency: time.Second})
+	b.Hold(0)
+	input := chunked.BatchInput{Period: period, ChunkSize: 50}
+	chain := runBatch(step, b, input, func(run int, env *testsuite.TestWorkflowEnvironment) {
+		if run > 0 {
+			return
+		}
+		env.RegisterDelayedCallback(func() { env.SignalWorkflow(chunked.PauseSignal, pause) }, 2*time.Second)
+		env.RegisterDelayedCallback(func() {
+			var progress chunked.Progress
+			answer, err := env.QueryWorkflow(chunked.ProgressQuery)
+			step.Must(err)
+			step.Must(answer.Get(&progress))
+			if progress.Cursor != "" || progress.Totals.Total() > 0 || progress.Paused {
+				step.Failf("Account 0 is still in flight, and the query says: cursor %q, %d accounts, paused %v.\n\n"+
+					"Whoever restarts from that cursor never pays account 0. Move the cursor and the totals only past "+
+					"chunks that have all succeeded. Paused means that no chunk is running.", progress.Cursor, progress.Totals.Total(), progress.Paused)
+			}
+			b.Release(0)
+		}, 30*time.Second)
+		env.RegisterDelayedCallback(func() {
+			checkProgress(step, env, "An hour after a pause", b.Settled(), true)
+			env.SignalWorkflow(chunked.PauseSignal, resume)
+		}, time.Hour)
+	})
+	step.Must(chain.Err)
+	step.CheckLedger(b, period, chain.Result)
+}

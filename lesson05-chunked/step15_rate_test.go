@@ -1,0 +1,38 @@
+package chunked_test
+
+// A limiter counts the calls of one process, and chunks run on many workers. They
+// need no shared counter: the workflow knows which chunks run, so it can give each
+// a share of the rate, as it does with the slots.
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"temporallab/lab/bank"
+	"temporallab/lab/labtest"
+	"temporallab/lab/sim"
+	chunked "temporallab/lesson05-chunked"
+)
+
+func TestStep15_AllChunksTogetherKeepToARate(t *testing.T) {
+	labtest.InMemory(t, "share a rate between chunks", "chunk.go, input.go, activities.go", func(step *labtest.Step) {
+		for _, c := range []struct {
+			accounts  int
+			perSecond float64
+			advice    string
+		}{
+			{1300, 50, "The Rate is for the whole batch. Share it between the chunks that run, and give each share to its pool."},
+			{300, 3, "The chunks all take their turns in the same moment. At a low rate, run fewer chunks at a time."},
+		} {
+			b := step.NewBank(sim.Config{Accounts: c.accounts, Latency: 100 * time.Millisecond, MaxRate: c.perSecond})
+			input := labtest.With(step, chunked.BatchInput{ChunkSize: c.accounts / 13}, struct{ Rate float64 }{c.perSecond})
+			atNinetyPercent := time.Duration(float64(c.accounts)/c.perSecond/0.9) * time.Second
+
+			meet(step, b, input, bank.Limits{},
+				sim.Own(fmt.Sprintf("The bank begins %v accounts a second, and refuses more. The input's Rate says so.", c.perSecond))).
+				MustFinish(c.advice).MustNotBeRefusedOver(c.accounts/100, c.advice).
+				MustNotTakeOver(atNinetyPercent, "The batch must use 90% of the rate. When few chunks are left, each needs a larger share.")
+		}
+	})
+}

@@ -46,6 +46,7 @@ var All = []Benchmark{
 	{"rate", (*Bench).rate},
 	{"steps", (*Bench).serverSteps},
 	{"verdict", (*Bench).verdicts},
+	{"tests", (*Bench).ownTests},
 	{"overlap", (*Bench).overlap},
 	{"children", (*Bench).children},
 	{"million", (*Bench).million},

@@ -95,18 +95,10 @@ func (b *Bench) verdicts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	afterEdit := func(dir, file, wantOutput string) func() (time.Duration, error) {
-		return func() (time.Duration, error) {
-			if err := edit(filepath.Join(dir, file)); err != nil {
-				return 0, err
-			}
-			return timedGo(ctx, dir, nil, wantOutput, "test", "./...")
-		}
-	}
-	bare := afterEdit(c.bare, "bare.go", "ok")
+	bare := afterEdit(ctx, c.bare, "bare.go", "ok", "./...")
 
 	first := c.lessons[0].Dir()
-	seconds, err := medians(9, bare, afterEdit(first, "workflow.go", firstFailure))
+	seconds, err := medians(9, bare, afterEdit(ctx, first, "workflow.go", firstFailure, "./..."))
 	if err != nil {
 		return err
 	}
@@ -128,12 +120,43 @@ func (b *Bench) verdicts(ctx context.Context) error {
 		if err = errors.Join(err, write(lesson.Dir(), solution)); err != nil {
 			return err
 		}
-		if seconds, err = medians(3, bare, afterEdit(lesson.Dir(), "workflow.go", "ok")); err != nil {
+		if seconds, err = medians(3, bare, afterEdit(ctx, lesson.Dir(), "workflow.go", "ok", "./...")); err != nil {
 			return err
 		}
 		b.Report(Row{fmt.Sprintf("Edit to verdict, lesson %d solved", lesson.Number), seconds[1], seconds[0], "s", 4})
 	}
 	return nil
+}
+
+// ownTests times from a saved edit to the learner's first test in a solved lesson, to the verdict of the step that judges it.
+func (b *Bench) ownTests(ctx context.Context) error {
+	c, err := b.newClone("tests")
+	if err != nil {
+		return err
+	}
+	bare := afterEdit(ctx, c.bare, "bare.go", "ok", "./...")
+	for i, file := range []string{"your_markers_test.go", "your_mocks_test.go", "your_budget_test.go", "your_leak_test.go", "your_chain_test.go"} {
+		lesson := c.lessons[i]
+		solution, err := lesson.Solution()
+		if err = errors.Join(err, write(lesson.Dir(), solution)); err != nil {
+			return err
+		}
+		seconds, err := medians(3, bare, afterEdit(ctx, lesson.Dir(), file, "ok", "-run=^TestStep0[1-6]_", "./..."))
+		if err != nil {
+			return err
+		}
+		b.Report(Row{fmt.Sprintf("Edit to a test's verdict, lesson %d", lesson.Number), seconds[1], seconds[0], "s", 6})
+	}
+	return nil
+}
+
+func afterEdit(ctx context.Context, dir, file, wantOutput string, testArgs ...string) func() (time.Duration, error) {
+	return func() (time.Duration, error) {
+		if err := edit(filepath.Join(dir, file)); err != nil {
+			return 0, err
+		}
+		return timedGo(ctx, dir, nil, wantOutput, append([]string{"test"}, testArgs...)...)
+	}
 }
 
 // watch starts lab watch in a lesson whose first step fails, and returns a task

@@ -22,8 +22,8 @@ type Limits struct {
 	Deadline time.Duration `json:",omitempty"`
 }
 
-// Check refuses a limit that is too short to be meant.
-func (l Limits) Check() error {
+// CheckLimits refuses a limit that is too short to be meant.
+func (l Limits) CheckLimits() error {
 	tooShort := func(d time.Duration) bool { return d != 0 && d < 10*time.Millisecond }
 	if tooShort(l.CallTimeout) || tooShort(l.Deadline) {
 		return fmt.Errorf("a CallTimeout (%v) or a Deadline (%v) must be 0 for the default, or at least 10ms: "+

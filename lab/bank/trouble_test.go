@@ -46,10 +46,10 @@ func TestAMonthHasOneSpelling(t *testing.T) {
 }
 
 func TestALimitTypedAsSecondsIsRefused(t *testing.T) {
-	require.NoError(t, bank.Limits{}.Check())
-	require.NoError(t, bank.Limits{CallTimeout: time.Second, Deadline: time.Hour}.Check())
+	require.NoError(t, bank.Limits{}.CheckLimits())
+	require.NoError(t, bank.Limits{CallTimeout: time.Second, Deadline: time.Hour}.CheckLimits())
 	for _, limits := range []bank.Limits{{CallTimeout: 60}, {Deadline: 86_400}, {Deadline: -time.Hour}} {
-		require.ErrorContains(t, limits.Check(), "1000000000")
+		require.ErrorContains(t, limits.CheckLimits(), "1000000000")
 	}
 }
 

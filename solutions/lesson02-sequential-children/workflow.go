@@ -123,5 +123,5 @@ func (in BatchInput) check() error {
 	if in.Children < 0 || in.Children > MaxChildren {
 		return fmt.Errorf("the number of Children is %d, and must be from 0 to %d", in.Children, MaxChildren)
 	}
-	return cmp.Or(bank.CheckPeriod(in.Period), in.Limits.Check())
+	return cmp.Or(bank.CheckPeriod(in.Period), in.CheckLimits())
 }

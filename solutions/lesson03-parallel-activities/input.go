@@ -43,7 +43,7 @@ type BatchInput struct {
 
 func (in BatchInput) validate() error {
 	var fault string
-	switch err := cmp.Or(bank.CheckPeriod(in.Period), in.Limits.Check()); {
+	switch err := cmp.Or(bank.CheckPeriod(in.Period), in.CheckLimits()); {
 	case err != nil:
 		fault = err.Error()
 	case in.Concurrency < 0:

@@ -26,7 +26,7 @@ type BatchInput struct {
 
 // InterestAccrualBatchGoroutines accrues a period's interest on the accounts.
 func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	if err := cmp.Or(bank.CheckPeriod(input.Period), input.Limits.Check(), CheckRate(input.Rate)); err != nil {
+	if err := cmp.Or(bank.CheckPeriod(input.Period), input.CheckLimits(), CheckRate(input.Rate)); err != nil {
 		return bank.Result{}, temporal.NewNonRetryableApplicationError(err.Error(), "InvalidInput", nil)
 	}
 

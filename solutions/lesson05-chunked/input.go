@@ -38,7 +38,7 @@ type BatchInput struct {
 
 // withDefaults fills in the sizes that were left out, and refuses an input that makes no sense.
 func (in BatchInput) withDefaults() (BatchInput, error) {
-	if err := cmp.Or(bank.CheckPeriod(in.Period), in.Limits.Check(), pool.CheckRate(in.Rate)); err != nil {
+	if err := cmp.Or(bank.CheckPeriod(in.Period), in.CheckLimits(), pool.CheckRate(in.Rate)); err != nil {
 		return in, invalidInput(err.Error())
 	}
 	if min(in.ChunkSize, in.ChunksPerRun, in.Concurrency) < 0 {

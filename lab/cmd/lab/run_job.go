@@ -92,8 +92,6 @@ func (j *runJob) settle(lessons ...course.Lesson) error {
 		return usageErrorf("--actions-per-second needs --cluster: the private server has no limit")
 	case j.Concurrency < 1:
 		return usageErrorf("--concurrency must be at least 1, not %d", j.Concurrency)
-	case j.Children < 1:
-		return usageErrorf("--children must be at least 1, not %d", j.Children)
 	case j.Workers < 1:
 		return usageErrorf("--workers must be at least 1, not %d", j.Workers)
 	}
@@ -128,7 +126,7 @@ func (j *runJob) describe(lesson course.Lesson) string {
 	case !lesson.IsBatch():
 		line = counted(j.Bank.Accounts, "order")
 	case lesson.Sequential:
-		concurrency = j.Children
+		concurrency = max(j.Children, 1)
 	}
 	return fmt.Sprintf("%s, %s at a time", line, comma(concurrency))
 }

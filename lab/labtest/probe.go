@@ -44,7 +44,11 @@ func (p *probe) accident(format string, args ...any) {
 // watchPanic must be deferred. It reports a panic while its stack is still there.
 func (p *probe) watchPanic(consequence string) {
 	if value := recover(); value != nil {
-		p.accident("%s\n\n%s", explainPanic(fmt.Sprint(value), string(debug.Stack())), consequence)
+		// The SDK unloads a waiting workflow with Goexit, and ignores what its deferred calls do then.
+		// A plain `defer cancel()` panics at that moment, and is right code.
+		if stack := string(debug.Stack()); !strings.Contains(stack, "\nruntime.Goexit(") {
+			p.accident("%s\n\n%s", explainPanic(fmt.Sprint(value), stack), consequence)
+		}
 		panic(value)
 	}
 }

@@ -26,6 +26,7 @@ func TestStep14_ChunksOverlap(t *testing.T) {
 		nearTheFloor(step, sim.Config{Accounts: 1000},
 			"With only two chunks to run, each of them needs half of the slots.")
 		listsWhileChunksRun(step)
+		slowListDelaysNobody(step)
 		firstChunkIsLast(step)
 
 		labtest.Seeds(6, func(random *rand.Rand) {
@@ -69,6 +70,18 @@ func listsWhileChunksRun(step *labtest.Step) {
 	if !overlapped.Load() {
 		step.Failf("Every page was read while no account was in flight.\n\nThe bank stands idle for each slow page. " +
 			"Start the chunks, list the next accounts, and only then wait for the chunks.")
+	}
+}
+
+func slowListDelaysNobody(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 200})
+	var paidEarly atomic.Bool
+	check := time.AfterFunc(3*time.Minute, func() { paidEarly.Store(b.Settled() > 0) })
+	defer check.Stop()
+	const advice = "Do not wait for many slow pages before the first chunk starts. workflow.Now says how long the list has taken."
+	meet(step, b, chunked.BatchInput{ChunkSize: 20}, bank.Limits{}, sim.SlowPage).MustFinish(advice)
+	if !paidEarly.Load() {
+		step.Failf("Each page takes 35 seconds, and after 3 minutes nobody was paid.\n\n%s", advice)
 	}
 }
 

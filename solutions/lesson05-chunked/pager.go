@@ -5,6 +5,9 @@ import "go.temporal.io/sdk/workflow"
 // maxWaveBytes keeps a wave's IDs within one payload, and its commands within one message.
 const maxWaveBytes = 800 << 10
 
+// maxListingSeconds starts a smaller wave when the list is slow, so that nobody waits for ten slow pages.
+const maxListingSeconds = 30
+
 // pager lists the accounts of one run.
 type pager struct {
 	left  int  // how many more pages this run may read
@@ -15,9 +18,9 @@ type pager struct {
 func (p *pager) readWave(ctx workflow.Context, batch *BatchInput, after string) ([]string, error) {
 	var activities *Activities
 	var wave []string
-	bytes := 0
+	bytes, began := 0, workflow.Now(ctx)
 	for range min(batch.chunksAtOnce(), p.left) {
-		if p.ended || bytes > maxWaveBytes {
+		if p.ended || bytes > maxWaveBytes || workflow.Now(ctx).Sub(began).Seconds() > maxListingSeconds {
 			break
 		}
 		var page []string

@@ -45,7 +45,7 @@ func TestPromises(t *testing.T) {
 	})
 
 	t.Run("LAB_ALL runs every step", func(t *testing.T) {
-		assert.Equal(t, "[5 fail 6 fail]", statuses(run(t, []string{"-run=Step0[56]"}, noServer, "LAB_ALL=1")))
+		assert.Equal(t, "[5 fail 7 fail]", statuses(run(t, []string{"-run=Step0[57]"}, noServer, "LAB_ALL=1")))
 	})
 
 	t.Run("the learner's own cluster is never called", func(t *testing.T) {

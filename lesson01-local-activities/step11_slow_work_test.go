@@ -44,7 +44,7 @@ func TestStep11_SlowWorkIsARegularActivity(t *testing.T) {
 
 		server.Await("RenderInvoice to start", func() bool { return step.Runs("RenderInvoice") > 0 })
 		if step.Commands("RenderInvoice")[0].Local != nil {
-			server.Await("a workflow task heartbeat", func() bool { return run.Histories()[0].WorkflowTaskHeartbeats() > 0 })
+			server.Await("a workflow task heartbeat", func() bool { return history.Count(run.Histories()...).WorkflowTaskHeartbeats > 0 })
 		}
 		step.Must(server.Client.SignalWorkflow(server.Context, run.ID, "", shop.InvoiceEmailSignal, "billing@example.com"))
 		var signalDelay time.Duration
@@ -63,7 +63,7 @@ func TestStep11_SlowWorkIsARegularActivity(t *testing.T) {
 				"  the signal's delay        %v, until the next of those\n"+
 				"  timers and markers        %d and %d, for one retry after a long backoff\n\n"+
 				"With the default timeout a signal waits up to 8 seconds. Make it a regular activity.",
-				events.WorkflowTaskHeartbeats(), signalDelay, len(events.OfType(enumspb.EVENT_TYPE_TIMER_STARTED)), markers)
+				history.Count(events).WorkflowTaskHeartbeats, signalDelay, len(events.OfType(enumspb.EVENT_TYPE_TIMER_STARTED)), markers)
 		}
 		if options := step.Commands("RenderInvoice")[0].Activity; options.HeartbeatTimeout == 0 || options.HeartbeatTimeout > time.Minute {
 			step.Failf("RenderInvoice has a HeartbeatTimeout of %v, and should have 30 seconds.\n\nIt is how soon the server "+

@@ -15,45 +15,77 @@ type Counts struct {
 	LocalActivityMarkers int
 	ByType               map[enumspb.EventType]int
 
+	// WorkflowTaskHeartbeats counts the times that a worker completed a workflow
+	// task only to get a new one, because a local activity was still running.
+	WorkflowTaskHeartbeats int
+
 	// Actions estimates what Temporal Cloud would bill. Activity heartbeats and
 	// queries are billed too, but leave no trace in a history.
 	Actions int
 }
 
 // Count adds up runs.
-func Count(runs ...Run) Counts {
-	counts := Counts{Executions: len(runs), ByType: map[enumspb.EventType]int{}}
+func Count(runs ...Run) (total Counts) {
 	for _, run := range runs {
-		counts.Events += len(run.GetEvents())
-		counts.LocalActivityMarkers += len(run.LocalActivityMarkers())
-		counts.Actions += run.actions()
+		counter := NewCounter()
 		for _, event := range run.GetEvents() {
-			counts.Bytes += event.Size()
-			counts.ByType[event.GetEventType()]++
+			counter.Add(event)
 		}
+		total.Merge(counter.Counts)
 	}
-	return counts
+	return total
 }
 
-// actions follows https://docs.temporal.io/evaluate/cloud/actions.
-func (r Run) actions() int {
-	// A reset copies the events before it from a run that has paid for them.
-	events := r.GetEvents()
-	for i, event := range r.GetEvents() {
-		if isReset(event) {
-			events = r.Events[i:]
-		}
+// Merge adds other counts to these.
+func (c *Counts) Merge(other Counts) {
+	c.Executions += other.Executions
+	c.Events += other.Events
+	c.Bytes += other.Bytes
+	c.LocalActivityMarkers += other.LocalActivityMarkers
+	c.WorkflowTaskHeartbeats += other.WorkflowTaskHeartbeats
+	c.Actions += other.Actions
+	if c.ByType == nil {
+		c.ByType = map[enumspb.EventType]int{}
+	}
+	for eventType, count := range other.ByType {
+		c.ByType[eventType] += count
+	}
+}
+
+// Counter counts one run as its events go by, and keeps none of them.
+type Counter struct {
+	Counts
+	task       workflowTask
+	markerTask int64 // the last workflow task that wrote a billed marker
+}
+
+// NewCounter returns the counter of a run that has no event yet.
+func NewCounter() *Counter {
+	return &Counter{Counts: Counts{Executions: 1, ByType: map[enumspb.EventType]int{}}, markerTask: -1}
+}
+
+// Add counts the run's next event. Its Actions follow https://docs.temporal.io/evaluate/cloud/actions.
+func (c *Counter) Add(event *historypb.HistoryEvent) {
+	c.Events++
+	c.Bytes += event.Size()
+	c.ByType[event.GetEventType()]++
+	if IsLocalActivity(event) {
+		c.LocalActivityMarkers++
 	}
 
-	total := heartbeats(events)
-	tasksWithMarkers := map[int64]bool{} // all the markers of one task are one Action
-	for _, event := range events {
-		total += eventActions(event)
-		if marker := event.GetMarkerRecordedEventAttributes(); marker != nil && !isVersion(marker) {
-			tasksWithMarkers[marker.GetWorkflowTaskCompletedEventId()] = true
-		}
+	if isReset(event) {
+		c.Actions = 0 // a reset copies the events before it from a run that has paid for them
 	}
-	return total + len(tasksWithMarkers)
+	c.Actions += eventActions(event)
+	if c.task.isRenewedBy(event) {
+		c.WorkflowTaskHeartbeats++
+		c.Actions++
+	}
+	marker := event.GetMarkerRecordedEventAttributes()
+	if task := marker.GetWorkflowTaskCompletedEventId(); marker != nil && !isVersion(marker) && task != c.markerTask {
+		c.markerTask = task // all the markers of one task are one Action
+		c.Actions++
+	}
 }
 
 func isReset(event *historypb.HistoryEvent) bool {
@@ -115,31 +147,27 @@ func startActions(started *historypb.WorkflowExecutionStartedEventAttributes) in
 	}
 }
 
-// WorkflowTaskHeartbeats counts the times that a worker completed a workflow
-// task only to get a new one, because a local activity was still running.
-func (r Run) WorkflowTaskHeartbeats() int { return heartbeats(r.GetEvents()) }
+// workflowTask follows a run's latest workflow task.
+type workflowTask struct {
+	timeout            time.Duration
+	started, completed time.Time
+	held               bool
+}
 
-// heartbeats goes by two signs, since no event says so: an SDK holds the task
-// for 80% of its timeout, and the server schedules the next one at once. Either
-// alone also fits a slow task, or a signal that came during a quick one.
-func heartbeats(events []*historypb.HistoryEvent) int {
+// isRenewedBy reports a workflow task heartbeat. It goes by two signs, since no event says so:
+// an SDK holds the task for 80% of its timeout, and the server schedules the next one at once.
+// Either alone also fits a slow task, or a signal that came during a quick one.
+func (t *workflowTask) isRenewedBy(event *historypb.HistoryEvent) (renewed bool) {
 	const atOnce = 100 * time.Millisecond
-	var timeout time.Duration
-	var started, completed time.Time
-	count, held := 0, false
-	for _, event := range events {
-		now := event.GetEventTime().AsTime()
-		switch event.GetEventType() {
-		case enumspb.EVENT_TYPE_WORKFLOW_TASK_SCHEDULED:
-			if held && now.Sub(completed) < atOnce {
-				count++
-			}
-			timeout, held = event.GetWorkflowTaskScheduledEventAttributes().GetStartToCloseTimeout().AsDuration(), false
-		case enumspb.EVENT_TYPE_WORKFLOW_TASK_STARTED:
-			started = now
-		case enumspb.EVENT_TYPE_WORKFLOW_TASK_COMPLETED:
-			completed, held = now, timeout > 0 && now.Sub(started) > timeout/4*3
-		}
+	now := event.GetEventTime().AsTime()
+	switch event.GetEventType() {
+	case enumspb.EVENT_TYPE_WORKFLOW_TASK_SCHEDULED:
+		renewed = t.held && now.Sub(t.completed) < atOnce
+		t.timeout, t.held = event.GetWorkflowTaskScheduledEventAttributes().GetStartToCloseTimeout().AsDuration(), false
+	case enumspb.EVENT_TYPE_WORKFLOW_TASK_STARTED:
+		t.started = now
+	case enumspb.EVENT_TYPE_WORKFLOW_TASK_COMPLETED:
+		t.completed, t.held = now, t.timeout > 0 && now.Sub(t.started) > t.timeout/4*3
 	}
-	return count
+	return renewed
 }

@@ -93,6 +93,6 @@ func TestWorkflowTaskHeartbeats(t *testing.T) {
 		"a timeout":                     {0, []string{"+10s WorkflowTaskTimedOut", scheduled}},
 	} {
 		run := runOf(t, append([]string{scheduled, "WorkflowTaskStarted"}, c.after...)...)
-		require.Equal(t, c.want, run.WorkflowTaskHeartbeats(), name)
+		require.Equal(t, c.want, history.Count(run).WorkflowTaskHeartbeats, name)
 	}
 }

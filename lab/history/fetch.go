@@ -44,24 +44,26 @@ func Fetch(ctx context.Context, c client.Client, workflowID, runID string) ([]Ru
 		}
 		runs[i] = run
 		for _, event := range run.Events {
-			if child := event.GetChildWorkflowExecutionStartedEventAttributes().GetWorkflowExecution(); child != nil {
-				runs = append(runs, Run{WorkflowID: child.WorkflowId, RunID: child.RunId})
-			}
-			if next := nextRunID(event); next != "" {
-				runs = append(runs, Run{WorkflowID: run.WorkflowID, RunID: next})
+			if next, ok := LeadsTo(run.WorkflowID, event); ok {
+				runs = append(runs, next)
 			}
 		}
 	}
 	return runs, nil
 }
 
-// nextRunID is the run that follows a continue-as-new or a workflow's retry.
-func nextRunID(event *historypb.HistoryEvent) string {
-	return cmp.Or(
+// LeadsTo names the run that an event of a workflow starts: a child, or the run
+// that follows a continue-as-new or the workflow's retry. That Run has no events.
+func LeadsTo(workflowID string, event *historypb.HistoryEvent) (Run, bool) {
+	if child := event.GetChildWorkflowExecutionStartedEventAttributes().GetWorkflowExecution(); child != nil {
+		return Run{WorkflowID: child.WorkflowId, RunID: child.RunId}, true
+	}
+	next := cmp.Or(
 		event.GetWorkflowExecutionContinuedAsNewEventAttributes().GetNewExecutionRunId(),
 		event.GetWorkflowExecutionFailedEventAttributes().GetNewExecutionRunId(),
 		event.GetWorkflowExecutionTimedOutEventAttributes().GetNewExecutionRunId(),
 	)
+	return Run{WorkflowID: workflowID, RunID: next}, next != ""
 }
 
 // OfType returns the run's events of one type.
@@ -78,13 +80,13 @@ func (r Run) OfType(eventType enumspb.EventType) []*historypb.HistoryEvent {
 // LocalActivityMarkers returns the run's markers that record a local activity.
 func (r Run) LocalActivityMarkers() []*historypb.HistoryEvent {
 	return slices.DeleteFunc(r.OfType(enumspb.EVENT_TYPE_MARKER_RECORDED), func(event *historypb.HistoryEvent) bool {
-		return !isLocalActivity(event)
+		return !IsLocalActivity(event)
 	})
 }
 
-// isLocalActivity knows the marker's name in the Go and Java SDKs, and in
+// IsLocalActivity knows the marker's name in the Go and Java SDKs, and in
 // those built on SDK Core (TypeScript, Python, .NET, Ruby).
-func isLocalActivity(event *historypb.HistoryEvent) bool {
+func IsLocalActivity(event *historypb.HistoryEvent) bool {
 	name := event.GetMarkerRecordedEventAttributes().GetMarkerName()
 	return name == "LocalActivity" || name == "core_local_activity"
 }

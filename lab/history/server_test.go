@@ -95,6 +95,6 @@ func TestRealHistories(t *testing.T) {
 
 		slow := finish(t, run)[0]
 		allButTheLast := len(slow.OfType(enumspb.EVENT_TYPE_WORKFLOW_TASK_COMPLETED)) - 1
-		require.Equal(t, allButTheLast, slow.WorkflowTaskHeartbeats(), "%v", slow.Timeline())
+		require.Equal(t, allButTheLast, history.Count(slow).WorkflowTaskHeartbeats, "%v", slow.Timeline())
 	})
 }

@@ -29,14 +29,19 @@ func (r Run) Timeline() []Line {
 	events := r.GetEvents()
 	lines := make([]Line, len(events))
 	for i, event := range events {
-		lines[i] = Line{
-			ID:      event.GetEventId(),
-			Elapsed: event.GetEventTime().AsTime().Sub(events[0].GetEventTime().AsTime()),
-			Type:    event.GetEventType().String(),
-			Detail:  Printable(detail(event)),
-		}
+		lines[i] = LineOf(event, events[0].GetEventTime().AsTime())
 	}
 	return lines
+}
+
+// LineOf describes one event of a run that began at the given time.
+func LineOf(event *historypb.HistoryEvent, began time.Time) Line {
+	return Line{
+		ID:      event.GetEventId(),
+		Elapsed: event.GetEventTime().AsTime().Sub(began),
+		Type:    event.GetEventType().String(),
+		Detail:  Printable(detail(event)),
+	}
 }
 
 // Summary returns the Summary that an event's activity or timer was given.
@@ -56,7 +61,7 @@ func decode[T any](payloads ...*commonpb.Payload) T {
 // localActivityName is empty for any other event. Each SDK keeps the name in
 // a place of its own.
 func localActivityName(event *historypb.HistoryEvent) string {
-	if !isLocalActivity(event) {
+	if !IsLocalActivity(event) {
 		return ""
 	}
 	details := event.GetMarkerRecordedEventAttributes().GetDetails()

@@ -29,13 +29,16 @@ func TestDefaultLessonIsTheOneYouAreInOrElseTheFirstUnfinished(t *testing.T) {
 
 func TestABadArgumentIsAUsageError(t *testing.T) {
 	for says, args := range map[string]string{
-		`no lesson "9"`:            "reset 9",
-		"--level must be":          "hint 1 --level 4",
-		"has no step 99":           "hint 1 --level 1 --step 99",
-		`no mistake "../slip"`:     "mistake 1 ../slip",
-		"is not one of your files": "diff 1 nope.go",
-		"no answer matches":        "verify --only no-such-answer",
-		"a lesson and a folder":    "export 1",
+		`no lesson "9"`:                 "reset 9",
+		"--level must be":               "hint 1 --level 4",
+		"has no step 99":                "hint 1 --level 1 --step 99",
+		`no mistake "../slip"`:          "mistake 1 ../slip",
+		"is not one of your files":      "diff 1 nope.go",
+		"no answer matches":             "verify --only no-such-answer",
+		"name either files":             "history",
+		"either --cluster or --address": "history --workflow-id x",
+		"give --items and --latency":    "estimate",
+		"a lesson and a folder":         "export 1",
 	} {
 		var out strings.Builder
 		root.SetOut(&out)

@@ -45,7 +45,8 @@ var commandGroups = []struct {
 	commands []string
 }{
 	{"Work through the lessons:", []string{"watch", "hint", "diff", "reset", "mistake", "export"}},
-	{"See the patterns run:", []string{"run", "compare", "history", "serve", "soak", "bench"}},
+	{"See the patterns run:", []string{"run", "compare", "serve", "soak", "bench"}},
+	{"Look at a job of your own:", []string{"history", "estimate"}},
 	{"Look after the workspace:", []string{"setup", "verify"}},
 }
 

@@ -1,6 +1,9 @@
 package historyfile_test
 
 import (
+	"compress/gzip"
+	"errors"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -9,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	commonpb "go.temporal.io/api/common/v1"
 	historypb "go.temporal.io/api/history/v1"
 	"go.temporal.io/api/temporalproto"
 	"golang.org/x/text/encoding/unicode"
@@ -25,10 +29,30 @@ func fixture(t *testing.T, name string) string {
 	return string(text)
 }
 
-func parse(t *testing.T, text string) historyfile.File {
-	file, err := historyfile.Parse([]byte(text))
+// file is all that Scan gave.
+type file struct {
+	history.Run
+	Partial string
+}
+
+func scan(text string) (f file, err error) {
+	f.History = &historypb.History{}
+	f.Partial, err = historyfile.Scan(strings.NewReader(text), func(event *historypb.HistoryEvent) { f.Events = append(f.Events, event) })
+	return f, err
+}
+
+func parse(t *testing.T, text string) file {
+	f, err := scan(text)
 	require.NoError(t, err)
-	return file
+	return f
+}
+
+func compress(t *testing.T, text string) string {
+	var packed strings.Builder
+	w := gzip.NewWriter(&packed)
+	_, err := io.WriteString(w, text)
+	require.NoError(t, errors.Join(err, w.Close()))
+	return packed.String()
 }
 
 func marshal(t *testing.T, events ...*historypb.HistoryEvent) string {
@@ -50,15 +74,24 @@ func TestEveryFormReadsTheSame(t *testing.T) {
 	}
 	newestFirst := slices.Clone(want.Events)
 	slices.Reverse(newestFirst)
+	shorthand, err := temporalproto.CustomJSONMarshalOptions{
+		Metadata: map[string]any{commonpb.EnablePayloadShorthandMetadataKey: true},
+	}.Marshal(want.History)
+	require.NoError(t, err)
+	require.Contains(t, string(shorthand), `"input":[{`)
 	for name, text := range map[string]string{
-		"a failed step's":   marshal(t, want.Events...),
-		"human readable":    fixture(t, "checkout-readable.json"),
-		"UTF-8 with a BOM":  "\ufeff" + cli,
-		"UTF-16":            utf16(unicode.LittleEndian),
-		"big-endian UTF-16": utf16(unicode.BigEndian),
-		"old enum names":    strings.ReplaceAll(cli, "EVENT_TYPE_MARKER_RECORDED", "MarkerRecorded"),
-		"a newer server's":  strings.ReplaceAll(cli, `"eventId"`, `"novelty": [1], "eventId"`),
-		"the API's reply":   `{"history": ` + marshal(t, newestFirst...) + `, "nextPageToken": null}`,
+		"gzip":                   compress(t, cli),
+		"UTF-16 in gzip":         compress(t, utf16(unicode.LittleEndian)),
+		"a bare list":            cli[strings.Index(cli, "[") : strings.LastIndex(cli, "]")+1],
+		"the HTTP API's default": `{"history": ` + string(shorthand) + `, "rawHistory": [], "nextPageToken": ""}`,
+		"a failed step's":        marshal(t, want.Events...),
+		"human readable":         fixture(t, "checkout-readable.json"),
+		"UTF-8 with a BOM":       "\ufeff" + cli,
+		"UTF-16":                 utf16(unicode.LittleEndian),
+		"big-endian UTF-16":      utf16(unicode.BigEndian),
+		"old enum names":         strings.ReplaceAll(cli, "EVENT_TYPE_MARKER_RECORDED", "MarkerRecorded"),
+		"a newer server's":       strings.ReplaceAll(cli, `"eventId"`, `"novelty": [1], "eventId"`),
+		"the API's reply":        `{"history": ` + marshal(t, newestFirst...) + `, "nextPageToken": null}`,
 	} {
 		got := parse(t, text)
 		require.Equal(t, want.Timeline(), got.Timeline(), name)
@@ -76,41 +109,48 @@ func TestPartOfAHistorySaysSo(t *testing.T) {
 func TestWhatIsNotAHistoryIsNamed(t *testing.T) {
 	const event = `{"eventId": "1", "eventType": "TimerFired"}`
 	for text, says := range map[string]string{
-		"":                                 "empty",
-		"\ufeff \r\n":                      "empty",
-		`{"events": [` + event:             "truncated",
-		event:                              "a single event",
-		event + "\n" + event:               "JSON lines",
-		"[" + event + "]":                  "a JSON list",
+		"":                              "empty",
+		"\ufeff \r\n":                   "empty",
+		`{"events": [` + event:          "truncated",
+		event:                           "a single event",
+		event + "\n" + event:            "JSON lines",
+		`[1, {"title": "lunch"}]`:       "no Temporal event",
+		"\x1f\x8b, and no more":         "damaged gzip",
+		compress(t, "["+event+"]")[:30]: "truncated",
+		"[" + event + `,` + "\n" + `{"eventId": ["1"]}]`:                  "line 2 is not as Temporal writes it",
+		`[{"taskId": "` + strings.Repeat("1", 70_000_000):                 "without the end of an event",
+		`[{"eventId": 1, "workflowExecutionStartedEventAttributes": []}]`: "unexpected token [",
 		`{"name": "package"}`:              `no "events" list`,
 		`{"history": "long"}`:              `no "events" list`,
 		`{"history": {}}`:                  `no "events" list`,
 		"null":                             `no "events" list`,
 		`{"events": []}`:                   "no Temporal event",
 		`{"events": [{"title": "lunch"}]}`: "no Temporal event",
-		`{"events": [{"eventId": "x"}]}`:   "not as Temporal writes them: (line 1:25)",
+		`{"events": [{"eventId": "x"}]}`:   `line 1 is not as Temporal writes it: invalid value for int64 type: "x"`,
 		"{\n\n<html>":                      "not JSON: line 3",
 		`{"events": [` + event + "]}\n$ ":  "other text follows",
 		"Progress:\n  ID  Time":            "add -o json",
 	} {
-		_, err := historyfile.Parse([]byte(text))
-		require.ErrorContains(t, err, says, text)
+		_, err := scan(text)
+		require.ErrorContains(t, err, says, "%.80s", text)
+		require.NotContains(t, err.Error(), ".go:", "a path in the module cache")
 	}
 }
 
-func TestReadRefusesAFolderAndAnOversizedFile(t *testing.T) {
-	folder, err := os.Open(t.TempDir())
+func TestAnOversizedFileIsRefusedUnread(t *testing.T) {
+	sparse, err := os.Create(filepath.Join(t.TempDir(), "large.json"))
 	require.NoError(t, err)
-	defer func() { _ = folder.Close() }()
-	_, err = historyfile.Read(folder)
-	require.ErrorContains(t, err, "a folder")
-
-	sparse, err := os.Create(filepath.Join(folder.Name(), "large.json"))
-	require.NoError(t, err)
-	defer func() { _ = sparse.Close() }()
-	require.NoError(t, sparse.Truncate(historyfile.MaxBytes+1))
-	_, err = historyfile.Read(sparse)
+	require.NoError(t, errors.Join(sparse.Truncate(historyfile.MaxBytes+1), sparse.Close()))
+	_, err = historyfile.ScanFile(sparse.Name(), nil)
 	require.ErrorContains(t, err, "larger than 500 MB")
+}
+
+func TestEventsArePassedOnBeforeTheRestIsRead(t *testing.T) {
+	text := strings.NewReader("[" + strings.Repeat(`{"eventId": 1, "eventType": "TimerFired"},`, 10_000) + "{}]")
+	var unreadAtFirst int
+	_, err := historyfile.Scan(text, func(*historypb.HistoryEvent) { unreadAtFirst = max(unreadAtFirst, text.Len()) })
+	require.NoError(t, err)
+	require.Greater(t, unreadAtFirst, int(text.Size())*9/10)
 }
 
 func TestDamageGivesEventsOrAPrintableCause(t *testing.T) {
@@ -118,12 +158,12 @@ func TestDamageGivesEventsOrAPrintableCause(t *testing.T) {
 	for _, name := range []string{"checkout.json", "checkout-readable.json"} {
 		whole := strings.TrimSpace(fixture(t, name))
 		for range 200 {
-			_, err := historyfile.Parse([]byte(whole[:1+r.IntN(len(whole)-1)]))
+			_, err := scan(whole[:1+r.IntN(len(whole)-1)])
 			require.ErrorContains(t, err, "truncated")
 
 			damaged := []byte(whole)
 			damaged[r.IntN(len(damaged))] = byte(r.IntN(256))
-			if file, err := historyfile.Parse(damaged); err != nil {
+			if file, err := scan(string(damaged)); err != nil {
 				require.Equal(t, history.Printable(err.Error()), err.Error())
 			} else {
 				require.NotEmpty(t, file.Timeline())

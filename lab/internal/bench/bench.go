@@ -47,6 +47,7 @@ var All = []Benchmark{
 	{"steps", (*Bench).serverSteps},
 	{"verdict", (*Bench).verdicts},
 	{"tests", (*Bench).ownTests},
+	{"estimate", (*Bench).estimates},
 	{"overlap", (*Bench).overlap},
 	{"children", (*Bench).children},
 	{"million", (*Bench).million},

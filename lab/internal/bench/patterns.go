@@ -31,17 +31,17 @@ func (b *Bench) trials(
 	if err != nil {
 		return nil, err
 	}
+	return b.runs(ctx, lesson, answer, len(mistakes) == 0, pacing, atOnce, options...)
+}
+
+func (b *Bench) runs(
+	ctx context.Context, lesson course.Lesson, answer course.Answer, mustBeRight bool, pacing harness.ServerOptions, atOnce int, options ...trial.Options,
+) ([]trial.Report, error) {
 	program, err := trial.Build(ctx, lesson, answer)
 	if err != nil {
 		return nil, err
 	}
 	defer program.Remove()
-	return b.runs(ctx, program, len(mistakes) == 0, pacing, atOnce, options...)
-}
-
-func (b *Bench) runs(
-	ctx context.Context, program *trial.Program, mustBeRight bool, pacing harness.ServerOptions, atOnce int, options ...trial.Options,
-) ([]trial.Report, error) {
 	reports := make([]trial.Report, len(options))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)

@@ -84,12 +84,7 @@ func (b *Bench) slidingWindow(ctx context.Context) error {
 		return err
 	}
 	answer["sliding_window.go"] = slidingWindowCode
-	program, err := trial.Build(ctx, lesson, answer)
-	if err != nil {
-		return err
-	}
-	defer program.Remove()
-	theirs, err := b.runs(ctx, program, true, harness.ServerOptions{}, 1, options)
+	theirs, err := b.runs(ctx, lesson, answer, true, harness.ServerOptions{}, 1, options)
 	if err != nil {
 		return err
 	}

@@ -13,64 +13,60 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"temporallab/lab/history"
-	"temporallab/lab/history/historyfile"
+	"temporallab/lab/internal/diagnosis"
 	"temporallab/lab/internal/prose"
 )
 
 // HistoryEnds is how many events are shown at each end of a long timeline.
-const HistoryEnds = 50
+const HistoryEnds = 10
 
-// History writes a history's timeline and its totals. With all, no event is left out.
-func History(out io.Writer, file historyfile.File, all bool) {
-	writeTimeline(out, file.Timeline(), all)
-	writeTotals(out, sumHistory(file))
+// History writes a job's findings, its totals, and the timeline of its first
+// run. With all, no event of that run is left out.
+func History(out io.Writer, job *diagnosis.Job, all bool) {
+	writeFindings(out, job.Findings())
+	writeTotals(out, job)
+	fmt.Fprintf(out, "\n%s\n\n", prose.Wrap(strings.Join(job.Notes(), "\n"), prose.Columns))
+	if job.Executions > 1 {
+		fmt.Fprintln(out, "The first run:")
+	}
+	writeTimeline(out, job.Timeline, all)
+	writeTypes(out, job.Counts)
 }
 
-// historyTotals is the head of the --json object.
-type historyTotals struct {
-	Events                 int            `json:"events"`
-	LocalActivityMarkers   int            `json:"local_activity_markers"`
-	WorkflowTaskHeartbeats int            `json:"workflow_task_heartbeats"`
-	Bytes                  int            `json:"history_bytes"`
-	Actions                int            `json:"actions"`
-	ByType                 map[string]int `json:"events_by_type"`
-	Notes                  []string       `json:"notes"` // what the figures leave out
+func writeFindings(out io.Writer, findings []diagnosis.Finding) {
+	if len(findings) == 0 {
+		fmt.Fprint(out, "No findings: nothing here looks slow, expensive or near a limit.\n\n")
+	}
+	for i, f := range findings {
+		const indent = "   "
+		body := fmt.Sprintf("%s\n%s\nSee lesson %d, step %d: %s.", f.Evidence, f.Advice, f.Lesson, f.Number, f.StepTitle)
+		fmt.Fprintf(out, "%s\n", text.Bold.Sprintf("%d. %s", i+1, f.Title))
+		for line := range strings.Lines(prose.Wrap(body, prose.Columns-len(indent)) + "\n") {
+			fmt.Fprint(out, indent, line)
+		}
+		if f.Command != "" {
+			fmt.Fprintf(out, "%sTo see what a change would save:\n%s%s\n", indent, indent, f.Command)
+		}
+		fmt.Fprintln(out)
+	}
 }
 
-func sumHistory(file historyfile.File) historyTotals {
-	counts := history.Count(file.Run)
-	totals := historyTotals{
-		Events:                 counts.Events,
-		LocalActivityMarkers:   counts.LocalActivityMarkers,
-		WorkflowTaskHeartbeats: file.WorkflowTaskHeartbeats(),
-		Bytes:                  counts.Bytes,
-		Actions:                counts.Actions,
-		ByType:                 map[string]int{},
-		Notes:                  []string{"Activity heartbeats and queries are Actions too, but leave no event."},
-	}
-	for eventType, count := range counts.ByType {
-		totals.ByType[eventType.String()] = count
-	}
-
-	if totals.ByType["ChildWorkflowExecutionStarted"] > 0 {
-		totals.Notes = append(totals.Notes, "Each child workflow has a history of its own, which is not counted here.")
-	}
-	switch last := file.Events[len(file.Events)-1].GetEventType().String(); {
-	case file.Partial != "":
-		totals.Notes = append(totals.Notes, "Not a whole history: "+file.Partial+".")
-	case last == "WorkflowExecutionContinuedAsNew":
-		totals.Notes = append(totals.Notes, "The workflow continued as new. The next run is not counted here.")
-	case !slices.Contains([]string{"Completed", "Failed", "TimedOut", "Canceled", "Terminated"}, strings.TrimPrefix(last, "WorkflowExecution")):
-		totals.Notes = append(totals.Notes, "The workflow had not ended when this history was saved.")
-	}
-	return totals
+func writeTotals(out io.Writer, job *diagnosis.Job) {
+	writeFigures(out, []table.Row{
+		{"Workflow runs", comma(job.Executions)},
+		{"Events", comma(job.Events)},
+		{"Local-activity markers", comma(job.LocalActivityMarkers)},
+		{"Workflow task heartbeats", comma(job.WorkflowTaskHeartbeats)},
+		{"Bytes, as protobuf", comma(job.Bytes)},
+		{"Cloud Actions, estimated", comma(job.Actions)},
+	})
 }
 
 func writeTimeline(out io.Writer, lines []history.Line, all bool) {
 	hidden := len(lines) - 2*HistoryEnds
 	for i, line := range lines {
 		switch {
-		case all || hidden < 2 || i < HistoryEnds || i >= HistoryEnds+hidden:
+		case all || hidden <= HistoryEnds || i < HistoryEnds || i >= HistoryEnds+hidden:
 			fmt.Fprintln(out, ansi.Truncate(line.String(), prose.Columns, "..."))
 		case i == HistoryEnds:
 			fmt.Fprintf(out, "     ... %s more events; --all lists them\n", comma(hidden))
@@ -78,31 +74,43 @@ func writeTimeline(out io.Writer, lines []history.Line, all bool) {
 	}
 }
 
-func writeTotals(out io.Writer, totals historyTotals) {
+func writeTypes(out io.Writer, counts history.Counts) {
+	byType := eventsByType(counts)
+	var rows []table.Row
+	for _, name := range slices.SortedFunc(maps.Keys(byType), func(a, b string) int { return cmp.Or(byType[b]-byType[a], strings.Compare(a, b)) }) {
+		rows = append(rows, table.Row{name, comma(byType[name])})
+	}
+	fmt.Fprintln(out)
+	writeFigures(out, rows)
+}
+
+func writeFigures(out io.Writer, rows []table.Row) {
 	t := NewTable(out)
 	t.SetColumnConfigs([]table.ColumnConfig{{Number: 2, Align: text.AlignRight}})
-	for _, name := range slices.SortedFunc(maps.Keys(totals.ByType), func(a, b string) int {
-		return cmp.Or(totals.ByType[b]-totals.ByType[a], strings.Compare(a, b))
-	}) {
-		t.AppendRow(table.Row{name, comma(totals.ByType[name])})
-	}
-	t.AppendRows([]table.Row{
-		{"", ""},
-		{"Events", comma(totals.Events)},
-		{"Local-activity markers", comma(totals.LocalActivityMarkers)},
-		{"Workflow task heartbeats", comma(totals.WorkflowTaskHeartbeats)},
-		{"Bytes, as protobuf", comma(totals.Bytes)},
-		{"Cloud Actions, estimated", comma(totals.Actions)},
-	})
-	fmt.Fprintln(out)
+	t.AppendRows(rows)
 	t.Render()
-	fmt.Fprintf(out, "\n%s\n", prose.Wrap(strings.Join(totals.Notes, "\n"), prose.Columns))
+}
+
+func eventsByType(counts history.Counts) map[string]int {
+	byName := map[string]int{}
+	for eventType, count := range counts.ByType {
+		byName[eventType.String()] = count
+	}
+	return byName
 }
 
 // HistorySummary is the object that lab history --json prints.
 type HistorySummary struct {
-	historyTotals
-	Timeline []historyEvent `json:"timeline"`
+	Findings               []diagnosis.Finding `json:"findings"`
+	Executions             int                 `json:"executions"`
+	Events                 int                 `json:"events"`
+	LocalActivityMarkers   int                 `json:"local_activity_markers"`
+	WorkflowTaskHeartbeats int                 `json:"workflow_task_heartbeats"`
+	Bytes                  int                 `json:"history_bytes"`
+	Actions                int                 `json:"actions"`
+	ByType                 map[string]int      `json:"events_by_type"`
+	Notes                  []string            `json:"notes"`
+	Timeline               []historyEvent      `json:"timeline"`
 }
 
 type historyEvent struct {
@@ -112,11 +120,15 @@ type historyEvent struct {
 	Detail  string  `json:"detail,omitempty"`
 }
 
-// SummarizeHistory returns a history's totals and its whole timeline.
-func SummarizeHistory(file historyfile.File) HistorySummary {
-	summary := HistorySummary{historyTotals: sumHistory(file)}
-	for _, line := range file.Timeline() {
-		summary.Timeline = append(summary.Timeline, historyEvent{line.ID, line.Elapsed.Seconds(), line.Type, line.Detail})
+// SummarizeHistory returns a job's findings and totals, and the whole timeline of its first run.
+func SummarizeHistory(job *diagnosis.Job) HistorySummary {
+	summary := HistorySummary{
+		Findings: job.Findings(), Executions: job.Executions, Events: job.Events, LocalActivityMarkers: job.LocalActivityMarkers,
+		WorkflowTaskHeartbeats: job.WorkflowTaskHeartbeats, Bytes: job.Bytes, Actions: job.Actions,
+		ByType: eventsByType(job.Counts), Notes: job.Notes(), Timeline: make([]historyEvent, len(job.Timeline)),
+	}
+	for i, line := range job.Timeline {
+		summary.Timeline[i] = historyEvent{line.ID, line.Elapsed.Seconds(), line.Type, line.Detail}
 	}
 	return summary
 }

@@ -2,7 +2,6 @@ package trial
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/estimate"
 	"temporallab/lab/internal/manifest"
 	"temporallab/lab/sim"
 )
@@ -57,20 +57,12 @@ type Kill struct {
 }
 
 const (
-	maxPayloadBytes  = 2 << 20
 	maxOrders        = 10_000
 	maxWorkers       = 64
 	maxRate          = 1_000_000
 	maxLatency       = time.Minute
 	maxChargeLatency = 25 * time.Second // a charge times out after 30
 )
-
-// MaxListedAccounts is how many accounts fit in the input of lessons 2 to 4.
-func MaxListedAccounts() int {
-	const otherFields = 1024
-	account, _ := json.Marshal(sim.Config{}.Account(0)) // only strings, of fixed lengths
-	return (maxPayloadBytes - otherFields) / len(append(account, ','))
-}
 
 // Check refuses values that make no sense for a lesson.
 func (o Options) Check(lesson course.Lesson) error {
@@ -82,11 +74,12 @@ func (o Options) Check(lesson course.Lesson) error {
 		return fmt.Errorf("the number of accounts must be at least 1, not %d", accounts)
 	case !lesson.IsBatch() && accounts > maxOrders:
 		return fmt.Errorf("lesson 1 runs at most %s orders, each a workflow. Batches begin in lesson 2", comma(maxOrders))
-	case lesson.Input == manifest.List && accounts > MaxListedAccounts():
+	case lesson.Input == manifest.List && accounts > estimate.MaxListedItems:
 		return fmt.Errorf("lesson %d takes at most %s accounts, not %s.\n"+
 			"Its input lists them all, and Temporal refuses a payload over 2 MiB.\n"+
-			"Lesson 5 lifts the limit: it carries a cursor instead of the list",
-			lesson.Number, comma(MaxListedAccounts()), comma(accounts))
+			"Lesson 5 lifts the limit: it carries a cursor instead of the list.\n"+
+			"For any size: go tool lab estimate --items %d --latency %v",
+			lesson.Number, comma(estimate.MaxListedItems), comma(accounts), accounts, o.Bank.Latency)
 	case accounts > sim.MaxAccounts:
 		return fmt.Errorf("the simulated bank holds at most %s accounts, not %s", comma(sim.MaxAccounts), comma(accounts))
 	case !lesson.IsBatch() && o.Bank.Latency > maxChargeLatency:
@@ -122,39 +115,29 @@ func (o Options) Check(lesson course.Lesson) error {
 	return nil
 }
 
-// ForecastActions is about how many Actions a lesson's solution will take, for a
-// warning beforehand. A Report has the count.
+// Estimate is what a batch lesson's solution is likely to cost. A Report has the measured figures.
+func (o Options) Estimate(lesson course.Lesson) (found estimate.Estimate) {
+	const defaultConcurrency = 100
+	job := estimate.Job{
+		Items: o.Bank.Accounts, Latency: o.Bank.Latency, Exact: !o.Bank.Spread, Rate: o.Bank.MaxRate,
+		Concurrency: cmp.Or(o.Concurrency, defaultConcurrency), Children: max(o.Children, 1),
+		Activities: estimate.CourseActivities, ChunksPerRun: o.ChunksPerRun,
+	}
+	for _, e := range job.All() {
+		if e.Pattern == lesson.Pattern {
+			found = e
+		}
+	}
+	return found
+}
+
+// ForecastActions is about how many Actions a lesson's solution will take, for a warning beforehand.
 func (o Options) ForecastActions(lesson course.Lesson) int {
-	const chunkSize, defaultConcurrency = 500, 100
-	accounts := o.Bank.Accounts
-	// A pool sends a heartbeat as it starts, and one a second until its slowest account is done.
-	concurrency := cmp.Or(o.Concurrency, defaultConcurrency)
-	heartbeats := func(accounts int) int {
-		seconds := float64(accounts/concurrency+4) * o.Bank.Latency.Seconds()
-		if o.Bank.MaxRate > 0 {
-			seconds = max(seconds, float64(accounts)/o.Bank.MaxRate)
-		}
-		return 1 + int(seconds)
+	if lesson.IsBatch() {
+		return int(o.Estimate(lesson).Actions)
 	}
-	switch lesson.Pattern {
-	case "local activities":
-		const local, regular = 3, 4
-		return (accounts + 1) * (local + regular) // one order warms up
-	case "children":
-		actions := 1
-		for n := range accounts {
-			actions += 2 + sim.Operations(n)
-		}
-		return actions
-	case "activities":
-		return 1 + accounts
-	case "goroutines":
-		return 2 + heartbeats(accounts)
-	default:
-		chunks := accounts/chunkSize + 1
-		atOnce := max(min(chunks, concurrency/10, 40), 1) // each of them heartbeats for as long as its wave runs
-		return 1 + chunks/cmp.Or(o.ChunksPerRun, 100) + chunks*(2+heartbeats(min(accounts, atOnce*chunkSize)))
-	}
+	const local, regular = 3, 4
+	return (o.Bank.Accounts + 1) * (local + regular) // one order warms up
 }
 
 func comma(n int) string { return humanize.Comma(int64(n)) }

@@ -12,6 +12,7 @@ import (
 	"temporallab/lab/bank"
 	"temporallab/lab/host"
 	"temporallab/lab/internal/course"
+	"temporallab/lab/internal/estimate"
 	"temporallab/lab/internal/explain"
 	"temporallab/lab/sim"
 )
@@ -21,7 +22,7 @@ func TestNonsenseIsRefused(t *testing.T) {
 	require.NoError(t, err)
 	for says, change := range map[string]func(*Options){
 		"at least 1":       func(o *Options) { o.Bank.Accounts = -5 },
-		"Lesson 5 lifts":   func(o *Options) { o.Bank.Accounts = MaxListedAccounts() + 1 },
+		"Lesson 5 lifts":   func(o *Options) { o.Bank.Accounts = estimate.MaxListedItems + 1 },
 		"latency":          func(o *Options) { o.Bank.Latency = -time.Second },
 		"from 0 to 1":      func(o *Options) { o.Bank.FailRate = math.NaN() },
 		"concurrency":      func(o *Options) { o.Concurrency = -1 },
@@ -42,10 +43,10 @@ func TestNonsenseIsRefused(t *testing.T) {
 }
 
 func TestTheLongestListJustFitsAPayload(t *testing.T) {
-	input, err := json.Marshal(batchInput{Accounts: sim.NewBank(sim.Config{Accounts: MaxListedAccounts(), Seed: 7}).All()})
+	input, err := json.Marshal(batchInput{Accounts: sim.NewBank(sim.Config{Accounts: estimate.MaxListedItems, Seed: 7}).All()})
 	require.NoError(t, err)
-	assert.Less(t, len(input), maxPayloadBytes)
-	assert.Greater(t, len(input), maxPayloadBytes*99/100)
+	assert.Less(t, len(input), estimate.MaxPayloadBytes)
+	assert.Greater(t, len(input), estimate.MaxPayloadBytes*99/100)
 }
 
 func TestEachRunHasAValidPeriodOfItsOwn(t *testing.T) {

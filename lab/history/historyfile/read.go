@@ -91,7 +91,8 @@ func (o *oldestFirst) add(event *historypb.HistoryEvent) error {
 }
 
 func (o *oldestFirst) flush() error {
-	for _, packed := range slices.Backward(o.held) {
+	for i, packed := range slices.Backward(o.held) {
+		o.held[i] = nil
 		event := &historypb.HistoryEvent{}
 		if err := proto.Unmarshal(packed, event); err != nil {
 			return err

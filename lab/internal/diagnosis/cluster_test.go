@@ -102,7 +102,7 @@ func TestFindingsInTheCoursesOwnHistories(t *testing.T) {
 		{3, "all-at-once", accounts(600), []string{"many-pending", "cost-per-item"}, "600 activities or children at once"},
 		{3, "whole-list-to-each-activity", accounts(100), []string{"input-copied"}, "its own input to 100 activities"},
 		{4, "no-heartbeat-timeout", slow, []string{"no-heartbeat-timeout"}, "the server waits for up to 30 min"},
-		{5, "list-carried-through-every-run", shortRuns, []string{"large-payload", "list-carried"}, "2 runs passed much of it on"},
+		{5, "list-carried-through-every-run", shortRuns, []string{"large-payload", "list-carried"}, "with a list of 4,600 items"},
 	} {
 		t.Run(fmt.Sprint("lesson ", c.lesson, " ", c.mistake), func(t *testing.T) {
 			cluster, _ := play(t, c.lesson, c.mistake, c.options)

@@ -21,11 +21,12 @@ func TestStep01_ActivitiesAreRight(t *testing.T) {
 	labtest.InMemory(t, "write the two short activities", "activities.go", func(step *labtest.Step) {
 		rates := shop.VATRates()
 		rates["LU"] = 17 // the table is the worker's, and may change
+		rates["GG"] = 0
 		env := step.NewActivityEnv()
 		env.RegisterActivity(checkout.NormalizePostalCode)
 		env.RegisterActivity(&checkout.Activities{VATRates: rates})
 
-		for _, typed := range []string{"SW1A1AA", " sw1a 1aa ", "\tsw1a\t1 aa\n"} {
+		for _, typed := range []string{"SW1A1AA", " sw1a 1aa ", "\tsw1a\t1 aa\r\n", "sw1a\u00a01aa"} {
 			var got string
 			value, err := env.ExecuteActivity(checkout.NormalizePostalCode, typed)
 			step.Must(err)
@@ -46,6 +47,9 @@ func TestStep01_ActivitiesAreRight(t *testing.T) {
 			{cartOf("DE", 50, 1), 50, 10, "It is 9.5 before rounding, and a half rounds up."},
 			{cartOf("DE", 49, 421), 20629, 3920, "Round once, on the whole cart, and not for each item."},
 			{cartOf("ES", 0, 1), 0, 0, "An item may be free."},
+			{cartOf("GG", 100, 1), 100, 0, "A rate of 0 is a rate. Only a country that is not in the table is unknown."},
+			{join(cartOf("DE", 50, 1), cartOf("DE", 50, 1)), 100, 19, "Count every line, also if two name the same item. Round once, on the whole cart."},
+			{cartOf("DE", 99_999_950, 3), 299_999_850, 56_999_972, "A large cart must be exact too. Use integers."},
 		} {
 			var got shop.Price
 			value, err := env.ExecuteActivity("PriceCart", c.cart)
@@ -61,6 +65,8 @@ func TestStep01_ActivitiesAreRight(t *testing.T) {
 		requireRefused(step, env, cartOf("FR", 100, -1), "a quantity of -1")
 		requireRefused(step, env, cartOf("FR", -100, 1), "a negative price")
 		requireRefused(step, env, shop.Cart{Country: "FR"}, "no items")
+		requireRefused(step, env, join(cartOf("FR", 900, 1), cartOf("FR", -100, 1)), "a negative price on its second line")
+		requireRefused(step, env, join(cartOf("FR", 900, 1), cartOf("FR", 100, 0)), "a quantity of 0 on its second line")
 	})
 }
 
@@ -78,4 +84,9 @@ func requireRefused(step *labtest.Step, env *testsuite.TestActivityEnvironment, 
 
 func cartOf(country string, unitPrice shop.Cents, quantity int) shop.Cart {
 	return shop.Cart{Country: country, Items: []shop.Item{{SKU: "tea", UnitPrice: unitPrice, Quantity: quantity}}}
+}
+
+func join(first, second shop.Cart) shop.Cart {
+	first.Items = append(first.Items, second.Items...)
+	return first
 }

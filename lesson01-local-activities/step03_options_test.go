@@ -102,8 +102,26 @@ func checkChargeOptions(step *labtest.Step, options workflow.ActivityOptions) {
 		step.Failf("ChargeCard should have 5 attempts, or a deadline of a few minutes in ScheduleToCloseTimeout.\n\nWith one " +
 			"attempt, a brief failure loses the sale. With the default, no limit, a card may be charged hours after the customer has left.")
 	}
-	if interval := retries.InitialInterval; interval != 0 && interval < 500*time.Millisecond {
-		step.Failf("ChargeCard's retries start %v apart, so a hiccup of two seconds uses them all up.\n\nQuick retries "+
-			"are for local work. Leave this InitialInterval at its default, a second.", interval)
+	first := cmp.Or(retries.InitialInterval, time.Second)
+	if interval := min(first, cmp.Or(retries.MaximumInterval, first)); interval < 500*time.Millisecond || interval > 10*time.Second {
+		step.Failf("ChargeCard's retries start %v apart.\n\nIf that is very short, an outage of two seconds uses them all up. "+
+			"If it is long, the customer waits. Leave this InitialInterval at its default, a second.", interval)
+	}
+	checkNoShortTimeout(step, "ChargeCard", options)
+	if options.HeartbeatTimeout > 0 && options.HeartbeatTimeout < options.StartToCloseTimeout {
+		step.Failf("ChargeCard has a HeartbeatTimeout of %v.\n\nIt makes one call, and sends no heartbeat meanwhile. "+
+			"The server would give up a slow charge that is about to succeed.", options.HeartbeatTimeout)
+	}
+}
+
+// checkNoShortTimeout looks at the two timeouts that also count the time in a task queue.
+func checkNoShortTimeout(step *labtest.Step, name string, options workflow.ActivityOptions) {
+	if limit := options.ScheduleToStartTimeout; limit > 0 && limit < cmp.Or(options.ScheduleToCloseTimeout, time.Hour) {
+		step.Failf("%s has a ScheduleToStartTimeout of %v.\n\nTemporal never retries that timeout, and a task queue "+
+			"grows in every deployment and on every busy day. Leave it out.", name, limit)
+	}
+	if total := options.ScheduleToCloseTimeout; total > 0 && total < 2*options.StartToCloseTimeout {
+		step.Failf("%s has %v for one attempt, and %v for all of them.\n\nAn attempt that hangs must leave time for another.",
+			name, options.StartToCloseTimeout, total)
 	}
 }

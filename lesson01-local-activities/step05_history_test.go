@@ -62,6 +62,8 @@ func TestStep05_TwoMarkersAndOneScheduledActivity(t *testing.T) {
 
 		quick := run.Histories()[0]
 		regular, local := history.Count(twin.Histories()...), history.Count(quick)
+		ofGetVersion := 2 * local.ByType[enumspb.EVENT_TYPE_UPSERT_WORKFLOW_SEARCH_ATTRIBUTES] // a marker, and this event
+		step.CheckEvents("The checkout's history", local.Events-ofGetVersion, 5+2+6)
 		step.CheckPrediction("EventsAllRegular", checkout.EventsAllRegular, regular.Events,
 			"That is 5 for the workflow, and 6 for each of three regular activities.")
 		step.CheckPrediction("EventsQuickCheckout", checkout.EventsQuickCheckout, local.Events,

@@ -5,9 +5,17 @@ package checkout_test
 // Only an idempotency key, honoured by the provider, makes that safe.
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"sync/atomic"
 	"testing"
 
+	enumspb "go.temporal.io/api/enums/v1"
+	failurepb "go.temporal.io/api/failure/v1"
 	"go.temporal.io/sdk/temporal"
 
 	"temporallab/lab/labtest"
@@ -41,17 +49,31 @@ func TestStep07_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 				"The key must name the order. A run ID or a workflow ID names only one try at it.")
 		}
 
-		order.ID = "order-2"
-		step.Must(server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil))
-		if len(payments.Taken()) != 2 {
-			step.Failf("A second order, on the same card and for the same amount, was not charged.\n\nIts key was the " +
-				"first order's, so the provider took it for a repeat. Make the key from the order's ID.")
+		again := order
+		again.CardToken, again.Cart = "card-2", cartOf("FR", 500, 1)
+		if _ = server.Start(checkout.QuickCheckoutWorkflow, again).Wait(nil); len(payments.Taken()) != 1 {
+			step.Failf("The same order was submitted again, with another card and a new price, and was charged a second time.\n\n" +
+				"That is what a customer does who got no answer. Make the key from the order's ID alone.")
+		}
+
+		long := strings.Repeat("order-1", 12)
+		for i, id := range []string{"order-2", "ORDER-1", long + "a", long + "b"} {
+			order.ID = id
+			step.Must(server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil))
+			if len(payments.Taken()) != i+2 {
+				step.Failf("A second order, on the same card and for the same amount, was not charged. Its ID is %q.\n\nIts key was an "+
+					"earlier order's, so the provider took it for a repeat. Make the key from the order's whole ID.", id)
+			}
 		}
 
 		order.ID = ""
-		if server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil) == nil {
+		charges := step.Runs("ChargeCard")
+		if err := server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil); err == nil {
 			step.Failf("An order with no ID was charged.\n\nIts key is empty, which is no protection, or is shared " +
 				"with every other such order, which makes them free. Refuse it with a non-retryable error.")
+		} else if saysUnknown(err) || step.Runs("ChargeCard") > charges+1 {
+			step.Failf("An order with no ID was retried, or ended with the type shop.ChargeUnknown.\n\nNo money was taken, and " +
+				"another try cannot help. Refuse it with a non-retryable error.")
 		}
 
 		order.ID, order.CardToken = "order-3", sim.DeclinedCard
@@ -66,19 +88,84 @@ func TestStep07_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 		}
 
 		checkNoAnswer(step)
+		checkNoPrice(step)
 	})
+}
+
+// provider is a payment provider that is one function.
+type provider func(context.Context) error
+
+func (p provider) Charge(ctx context.Context, _ shop.Charge) (string, error) {
+	return "charge-1", p(ctx)
 }
 
 // checkNoAnswer runs in testsuite, which skips the waits between attempts.
 func checkNoAnswer(step *labtest.Step) {
-	order := newOrder()
-	order.CardToken = sim.OfflineCard
-	env := step.NewWorkflowEnv(sim.World{Payments: &sim.Payments{}})
-	env.ExecuteWorkflow(checkout.QuickCheckoutWorkflow, order)
-	if !saysUnknown(env.GetWorkflowError()) {
-		step.Failf("No attempt at the charge got an answer, and the checkout did not end with an error of the type " +
-			"shop.ChargeUnknown.\n\nAny of those attempts may have taken the money. A customer who is told that the payment " +
-			"failed orders again under a new ID, and pays twice.")
+	step.HideHistory() // the server's is of another order
+	run := func(payments shop.Payments) error {
+		env := step.NewWorkflowEnv(sim.World{Payments: payments})
+		env.ExecuteWorkflow(checkout.QuickCheckoutWorkflow, newOrder())
+		return env.GetWorkflowError()
+	}
+	for _, silence := range []error{shop.ErrUnavailable, context.DeadlineExceeded, io.ErrUnexpectedEOF} {
+		var calls atomic.Int32
+		err := run(provider(func(ctx context.Context) error {
+			step.CheckContext(ctx, "The provider's Charge")
+			calls.Add(1)
+			return fmt.Errorf("send the charge: %w", silence)
+		}))
+		if calls.Load() < 2 {
+			step.Failf("The provider's client said %q, and the charge was not tried again.\n\nOnly a decline is an answer. "+
+				"Return any other error so that Temporal retries it.", silence)
+		}
+		requireUnknown(step, err, fmt.Sprintf("Each ended with %q.", silence))
+	}
+
+	// Neither of these is an error that your activity returns.
+	panicked := &failurepb.Failure{FailureInfo: &failurepb.Failure_ApplicationFailureInfo{
+		ApplicationFailureInfo: &failurepb.ApplicationFailureInfo{Type: "PanicError"},
+	}}
+	for how, ending := range map[string]error{
+		"Each ran into its timeout.":                    temporal.NewTimeoutError(enumspb.TIMEOUT_TYPE_START_TO_CLOSE, nil),
+		"The provider's client panicked on each reply.": temporal.GetDefaultFailureConverter().FailureToError(panicked),
+	} {
+		step.BeforeActivity(func(_ context.Context, run labtest.ActivityRun) error {
+			if run.Name == "ChargeCard" {
+				return ending
+			}
+			return nil
+		})
+		requireUnknown(step, run(&sim.Payments{}), how)
+	}
+
+	step.BeforeActivity(nil)
+}
+
+// checkNoPrice runs carts that must never reach the provider.
+func checkNoPrice(step *labtest.Step) {
+	const most = math.MaxInt64
+	for _, cart := range []shop.Cart{
+		cartOf("XX", 100, 1), cartOf("FR", most/2+2, 4), cartOf("FR", most/10*9, 1), join(cartOf("FR", most, 1), cartOf("FR", most, 1)),
+	} {
+		order, payments := newOrder(), &sim.Payments{}
+		order.Cart = cart
+		env := step.NewWorkflowEnv(sim.World{Payments: payments})
+		env.ExecuteWorkflow(checkout.QuickCheckoutWorkflow, order)
+		if taken := payments.Taken(); len(taken) > 0 {
+			step.Failf("A cart that costs more than an int64 can hold was charged %d cents.\n\nGo's integers overflow without an error, "+
+				"so a customer who types a huge quantity chooses the price. Let PriceCart refuse a cart that is too large.", taken[0].Amount)
+		}
+		if saysUnknown(env.GetWorkflowError()) {
+			step.Failf("A cart that has no price ended the checkout with the type shop.ChargeUnknown.\n\nThe card was never tried.")
+		}
+	}
+}
+
+func requireUnknown(step *labtest.Step, err error, how string) {
+	if !saysUnknown(err) {
+		step.Failf("No attempt at the charge got an answer. %s The checkout did not end with an error of the type "+
+			"shop.ChargeUnknown.\n\nAny of those attempts may have taken the money. A customer who is told that the payment "+
+			"failed orders again under a new ID, and pays twice.", how)
 	}
 }
 

@@ -6,11 +6,15 @@ package checkout_test
 // versioned. Replaying recorded histories finds that before a deployment does.
 
 import (
+	"context"
 	"log/slog"
 	"testing"
 
+	"github.com/stretchr/testify/mock"
 	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
@@ -41,6 +45,8 @@ func TestStep09_OldAndNewHistoriesReplay(t *testing.T) {
 			step.Failf("AddressWorkflow returned %q, not \"SW1A1AA\".", postalCode)
 		}
 		step.CheckReplay(fresh)
+		commands := step.Commands("NormalizePostalCode")
+		checkLocalOptions(step, "AddressWorkflow's local activity", *commands[len(commands)-1].Local)
 
 		step.HideHistory() // the run that matters now is the old one
 		replayer := worker.NewWorkflowReplayer()
@@ -50,6 +56,26 @@ func TestStep09_OldAndNewHistoriesReplay(t *testing.T) {
 				"ActivityTaskScheduled where your code now asks for something else.\n\nDeploy this, and every execution " +
 				"in flight is stuck with a non-determinism error. Branch on workflow.GetVersion, and keep the old path.")
 		}
+		checkBothPaths(step)
 		step.Logf("The checkout replays with no local activity run. Old and new AddressWorkflow histories both replay.")
 	})
+}
+
+// checkBothPaths runs each path to its end. A replay compares only the commands, and not the result.
+func checkBothPaths(step *labtest.Step) {
+	for _, path := range []string{"old", "new"} {
+		for _, trouble := range []error{nil, temporal.NewNonRetryableApplicationError("out of order", "Broken", nil)} {
+			step.BeforeActivity(func(context.Context, labtest.ActivityRun) error { return trouble })
+			env := step.NewWorkflowEnv(sim.World{})
+			if path == "old" {
+				env.OnGetVersion(mock.Anything, workflow.DefaultVersion, 1).Return(workflow.DefaultVersion)
+			}
+			env.ExecuteWorkflow(checkout.AddressWorkflow, " sw1a 1aa ")
+			var postalCode string
+			if err := env.GetWorkflowResult(&postalCode); (err != nil) != (trouble != nil) || (err == nil && postalCode != "SW1A1AA") {
+				step.Failf("On its %s path, AddressWorkflow did not return the activity's result or its error.\n\n"+
+					"Executions that are still running take the old path to their end, so both must work.", path)
+			}
+		}
+	}
 }

@@ -8,12 +8,14 @@ package checkout_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/history"
 	"temporallab/lab/labtest"
@@ -76,28 +78,88 @@ func TestStep11_SlowWorkIsARegularActivity(t *testing.T) {
 		if invoice.Email != "billing@example.com" {
 			step.Failf("The invoice is for %q: the signal was lost.", invoice.Email)
 		}
-		checkLastMomentSignal(step)
-		step.Logf("The signal reached the workflow in %v, while the activity ran. The retry added no event.", signalDelay)
+		checkRenderOptions(step, *step.Commands("RenderInvoice")[0].Activity)
+		step.HideHistory() // the server's is of the first invoice
+		step.AfterActivity(nil)
+		checkSignals(step)
+		step.Logf("A workflow task delivered the signal after %v, while the activity ran. The retry added no event.", signalDelay)
+		step.InBubble(t, checkLongInvoice)
 	})
 }
 
-// checkLastMomentSignal delivers a signal in the workflow task that brings the
-// activity's result, as happens when the worker was busy or down.
-func checkLastMomentSignal(step *labtest.Step) {
-	step.HideHistory() // the server's is of the first invoice
-	step.AfterActivity(nil)
+func checkRenderOptions(step *labtest.Step, options workflow.ActivityOptions) {
+	checkNoShortTimeout(step, "RenderInvoice", options)
+	if options.StartToCloseTimeout < 5*time.Minute || options.HeartbeatTimeout < 5*time.Second {
+		step.Failf("RenderInvoice has %v for an attempt, and a HeartbeatTimeout of %v.\n\nA long invoice needs its 5 minutes, "+
+			"and a busy worker can be some seconds late with a heartbeat.", options.StartToCloseTimeout, options.HeartbeatTimeout)
+	}
+	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error { return errors.New("the renderer is down") })
 	env := step.NewWorkflowEnv(sim.World{})
-	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
-		env.SignalWorkflowSkippingWorkflowTask(shop.InvoiceEmailSignal, "late@example.com")
-		return nil
-	})
-	env.ExecuteWorkflow(checkout.InvoiceWorkflow, shop.Invoice{OrderID: "order-2"})
-	var invoice shop.Invoice
-	step.Must(env.GetWorkflowResult(&invoice))
-	if invoice.Email != "late@example.com" {
-		step.Failf("A signal arrived together with the activity's result, and the invoice is for %q: the signal was lost.\n\n"+
-			"A goroutine that waits in Receive is handed the signal, and the workflow returns before that goroutine's "+
-			"turn. Remove the goroutine, and read the channel just before you return.", invoice.Email)
+	if env.ExecuteWorkflow(checkout.InvoiceWorkflow, shop.Invoice{Pages: 1}); env.GetWorkflowError() == nil {
+		step.Failf("Every attempt of RenderInvoice failed, and the workflow reported success.\n\nReturn the error from Get.")
+	}
+}
+
+// checkSignals delivers signals in the workflow task that brings a result, as happens when
+// the worker was busy or down. It does so for everything that the workflow waits for.
+func checkSignals(step *labtest.Step) {
+	for _, c := range []struct{ addresses, notText int }{{0, 0}, {1, 0}, {3, 0}, {1, 1}} {
+		env := step.NewWorkflowEnv(sim.World{})
+		last, sent := "first@example.com", 0
+		send := func() {
+			for range c.notText {
+				env.SignalWorkflowSkippingWorkflowTask(shop.InvoiceEmailSignal, 42)
+			}
+			for range c.addresses {
+				sent++
+				last = fmt.Sprintf("late-%d@example.com", sent)
+				env.SignalWorkflowSkippingWorkflowTask(shop.InvoiceEmailSignal, last)
+			}
+			for range c.notText {
+				env.SignalWorkflowSkippingWorkflowTask(shop.InvoiceEmailSignal, 42)
+			}
+		}
+		step.BeforeActivity(func(context.Context, labtest.ActivityRun) error { send(); return nil })
+		env.SetOnTimerScheduledListener(func(string, time.Duration) {
+			if sent < 10 { // a workflow that waits for signals to stop must get its chance
+				send()
+			}
+		})
+		env.ExecuteWorkflow(checkout.InvoiceWorkflow, shop.Invoice{OrderID: "order-2", Email: last})
+		var invoice shop.Invoice
+		step.Must(env.GetWorkflowResult(&invoice))
+		if invoice.Email != last || invoice.OrderID != "order-2" {
+			step.Failf("%d signals arrived together with a result, and the invoice is for %q, not %q: the signal was lost.\n\n"+
+				"The last address decides, and a signal that is not a string changes nothing. A goroutine that waits in Receive is "+
+				"given a signal, and the workflow may return before that goroutine's turn. Read the channel until it is "+
+				"empty, just before you return, and wait for nothing after that.", sent, invoice.Email, last)
+		}
+	}
+}
+
+// checkLongInvoice runs the activity by itself, in simulated time. A page takes 10 ms.
+func checkLongInvoice(step *labtest.Step) {
+	step.CheckCancelledAtOnce(sim.World{}, "RenderInvoice", shop.Invoice{Pages: 3})
+	began := time.Now()
+	attempt := step.StartActivity(sim.World{}, "RenderInvoice", shop.Invoice{Pages: 4000})
+	for _, which := range []string{"first", "second"} {
+		for range 3 {
+			before := len(attempt.Heartbeats())
+			if step.Advance(5 * time.Second); len(attempt.Heartbeats()) == before {
+				step.Failf("In its %s attempt at a long invoice, RenderInvoice sent no heartbeat for 5 seconds.\n\nSend one "+
+					"after each page, in every attempt.", which)
+			}
+		}
+		if attempt.Cancel(); !attempt.Ended() || attempt.Wait(nil) == nil {
+			step.Failf("RenderInvoice was cancelled, and it went on or reported success.\n\nPass ctx to RenderPage, and return its error.")
+		}
+		attempt = attempt.Retry()
+	}
+	step.Must(attempt.Wait(nil))
+	short := time.Now()
+	step.Must(step.StartActivity(sim.World{}, "RenderInvoice", shop.Invoice{Pages: 3}).Wait(nil))
+	if short.Sub(began) < 40*time.Second || time.Since(short) < 30*time.Millisecond {
+		step.Failf("RenderInvoice reported success before it had rendered every page.")
 	}
 }
 

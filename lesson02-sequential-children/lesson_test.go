@@ -74,3 +74,8 @@ func meet(step *labtest.Step, b *sim.Bank, limits bank.Limits, incidents ...sim.
 func impatient(step *labtest.Step, input children.BatchInput) children.BatchInput {
 	return labtest.With(step, input, bank.Limits{Deadline: time.Minute})
 }
+
+// drill holds the incidents that all four batches share.
+func drill(step *labtest.Step) labtest.Drill[children.BatchInput] {
+	return labtest.Drill[children.BatchInput]{Step: step, Batch: children.InterestAccrualBatch}
+}

@@ -11,6 +11,7 @@ import (
 
 	"go.temporal.io/sdk/temporal"
 
+	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
 	children "temporallab/lesson02-sequential-children"
@@ -21,9 +22,10 @@ func TestStep01_TheCreditIsPaidOnceAndErrorsAreSorted(t *testing.T) {
 		b := step.NewBank(sim.Config{Accounts: 3})
 		env := step.NewActivityEnv()
 		env.RegisterActivity(&children.Activities{Bank: b})
+		amount := bank.Cents(250)
 		credit := func(month string, n int) error {
 			_, err := env.ExecuteActivity("CreditInterest", children.CreditInput{
-				Account: children.AccountInput{Period: month, AccountID: sim.ID(n)}, Amount: 250,
+				Account: children.AccountInput{Period: month, AccountID: sim.ID(n)}, Amount: amount,
 			})
 			return err
 		}
@@ -44,6 +46,12 @@ func TestStep01_TheCreditIsPaidOnceAndErrorsAreSorted(t *testing.T) {
 			case entry.Paid != 250:
 				step.Failf("Account %d was paid %d cents, and the input's Amount is 250.", c.n, entry.Paid)
 			}
+		}
+
+		amount = 260
+		if step.Must(credit(period, 0)); b.Entry(period, 0).Credits > 1 {
+			step.Failf("A rerun worked out another amount for the same account and period, and paid twice.\n\n" +
+				"The key names the payment, so leave the amount out of it.")
 		}
 
 		b.Reject(2)

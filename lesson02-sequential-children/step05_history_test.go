@@ -36,8 +36,11 @@ func TestStep05_TheFormulasMatchTheRealHistories(t *testing.T) {
 		step.Must(run.Wait(nil))
 
 		histories := run.Histories() // the parent's, then each child's
+		step.CheckEvents("The parent's history", len(histories[0].Events), 5+9*len(listed))
+		step.CheckEvents("The history of a batch with no accounts", len(empty.Histories()[0].Events), 5)
 		for i, n := range listed {
 			activities := sim.Operations(n)
+			step.CheckEvents("A child's history", len(histories[i+1].Events), 5+6*activities)
 			step.CheckPrediction(fmt.Sprintf("EventsInAccount(%d)", activities), children.EventsInAccount(activities),
 				len(histories[i+1].Events), "That is 5 for the workflow, and 6 for each activity: 3 of its own, and a workflow task.")
 		}

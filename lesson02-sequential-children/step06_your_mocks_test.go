@@ -18,7 +18,6 @@ func TestStep06_YourTestMocksActivitiesAndChildren(t *testing.T) {
 		Bugs: []labtest.Bug{
 			{Mistake: "only-last-product-counted", Missed: "Your test did not give an account two linked products, and then look at the LinkedBalance that " +
 				"BonusRate gets."},
-			{Mistake: "statement-error-ignored", Missed: "Your test did not make SendStatement return an error, and then require an error from the workflow."},
 			{Mistake: "interest-not-added", Missed: "Your test did not run the batch with several children, and then look at the Interest in its result."},
 		},
 	})

@@ -5,9 +5,13 @@ package children_test
 // batch, and refuses an ID with a different error, so this takes a real server.
 
 import (
+	"context"
+	"slices"
 	"testing"
 
 	enumspb "go.temporal.io/api/enums/v1"
+	historypb "go.temporal.io/api/history/v1"
+	"go.temporal.io/sdk/temporal"
 
 	"temporallab/lab/bank"
 	"temporallab/lab/history"
@@ -45,6 +49,7 @@ func TestStep07_ARerunRetriesOnlyWhatFailed(t *testing.T) {
 		}
 
 		checkStillRunning(step, server, b)
+		checkNoAnswer(step, server, b)
 		step.Logf("The second batch ran the account that had failed, and skipped the one that was paid.")
 	})
 }
@@ -69,7 +74,7 @@ func checkNotRedone(step *labtest.Step, b *sim.Bank, why string, batchErr error)
 	case entry.Repeats > 0:
 		step.Failf("Account 1 %s, and its workflow ran again.\n\nThe key saved the money, but the customer gets a "+
 			"second statement. The default WorkflowIDReusePolicy allows any ID whose workflow has ended.", why)
-	case entry.Filed || (entry.Credits > 0 && batchErr != nil):
+	case entry.Recorded || (entry.Credits > 0 && batchErr != nil):
 		step.Failf("Account 1 %s, and the batch took \"already started\" for a failure.\n\nThe error holds a "+
 			"*temporal.ChildWorkflowExecutionAlreadyStartedError. If that workflow has completed, all is well.", why)
 	}
@@ -94,5 +99,29 @@ func checkStillRunning(step *labtest.Step, server *labtest.Server, b *sim.Bank) 
 	if err := late.Wait(&result); err == nil && result.Failed != 1 {
 		step.Failf("A batch met an account whose workflow was still running, and reported success. That workflow then " +
 			"failed, and the account was never paid.\n\n\"Already started\" does not mean completed. Ask HasCompleted.")
+	}
+}
+
+// checkNoAnswer has a batch meet an ID that is taken, while HasCompleted fails.
+func checkNoAnswer(step *labtest.Step, server *labtest.Server, b *sim.Bank) {
+	input := batchOf(b, 1)
+	input.Period = "2027-03"
+	b.Hold(1)
+	server.Start(children.InterestAccrualBatch, input)
+	server.Await("a batch to reach the held account", func() bool { return slices.Contains(b.InFlight(), 1) })
+	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
+		return temporal.NewNonRetryableApplicationError("no attempt is left", "OutOfAttempts", nil)
+	})
+	asked := step.Runs("HasCompleted")
+	late := server.Start(children.InterestAccrualBatch, input)
+	server.Await("another batch to ask HasCompleted", func() bool { return step.Runs("HasCompleted") > asked })
+	server.Await("that batch to learn of the error", func() bool {
+		events := late.Histories()[0].Events
+		failed := slices.IndexFunc(events, func(e *historypb.HistoryEvent) bool { return e.GetActivityTaskFailedEventAttributes() != nil })
+		return failed >= 0 && slices.ContainsFunc(events[failed:], func(e *historypb.HistoryEvent) bool { return e.GetWorkflowTaskCompletedEventAttributes() != nil })
+	})
+	if len(late.Histories()[0].OfType(enumspb.EVENT_TYPE_WORKFLOW_EXECUTION_COMPLETED)) > 0 {
+		step.Failf("HasCompleted failed, and the batch reported success. The account's workflow was still running.\n\n" +
+			"An error is no answer. Count an account as AlreadyCredited only if HasCompleted says true.")
 	}
 }

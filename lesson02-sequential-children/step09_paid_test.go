@@ -23,7 +23,7 @@ func TestStep09_APaidAccountIsNeverCountedAsFailed(t *testing.T) {
 		}
 		step.CheckLedger(b, period, chain.Result)
 		for _, n := range []int{1, 3} {
-			if !b.Entry(period, n).Filed {
+			if !b.Entry(period, n).Recorded {
 				step.Failf("Account %d was paid and got no statement, and nobody is told.\n\nIts workflow has completed, "+
 					"so no later batch will touch it. File it with RecordFailure, and say in the reason that it is paid.", n)
 			}
@@ -33,7 +33,7 @@ func TestStep09_APaidAccountIsNeverCountedAsFailed(t *testing.T) {
 		for _, broken := range []string{"RecordFailure", "SendStatement"} {
 			b = bankThatFreezesAfterPaying(step)
 			b.SetDown(true, broken)
-			if runBatch(step, b, impatient(step, batchOf(b))).Err == nil || b.Entry(period, 0).Filed {
+			if runBatch(step, b, impatient(step, batchOf(b))).Err == nil || b.Entry(period, 0).Recorded {
 				step.Failf("%s was unavailable after a credit, and the batch did not simply fail.\n\nReturn that error, and "+
 					"file nothing for it. After an outage, a rerun finishes the account, and the key keeps it from being paid twice.", broken)
 			}

@@ -5,6 +5,7 @@ package children_test
 // A new run inherits nothing of it: continue as new, and the request is lost.
 
 import (
+	"cmp"
 	"errors"
 	"sync/atomic"
 	"testing"
@@ -36,6 +37,10 @@ func TestStep10_CancellingStopsTheBatch(t *testing.T) {
 
 		// A parent that is terminated runs no more code, so only an option can speak for it.
 		for _, command := range step.Commands("InterestAccrualAccount") {
+			if limit := cmp.Or(command.Child.WorkflowRunTimeout, command.Child.WorkflowExecutionTimeout); limit > 0 && limit < 5*24*time.Hour {
+				step.Failf("A child has a workflow timeout of %v.\n\nThat ends it with no chance to run any code, perhaps between "+
+					"credit and statement. A child may wait three days for a person, and then a day for the bank.", limit)
+			}
 			if command.Child.ParentClosePolicy != enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL {
 				step.Failf("The children's ParentClosePolicy is not REQUEST_CANCEL.\n\nIf the batch is terminated, the default " +
 					"cuts its child off, perhaps between credit and statement. ABANDON lets it pay after the batch was stopped.")

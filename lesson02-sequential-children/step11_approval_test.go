@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/testsuite"
 
@@ -38,17 +39,9 @@ func TestStep11_AnAccountWaitsDaysForApproval(t *testing.T) {
 				"After ApprovalTimeout the account fails, and the batch goes on.", took, result.Failed)
 		}
 
-		// People type signals by hand. One that does not decode must change nothing.
-		b, env := approvalEnv(step)
-		env.RegisterDelayedCallback(func() { env.SignalWorkflow(children.ApprovalSignal, "yes") }, time.Hour)
-		start := env.Now()
-		env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
-		if b.Entry(period, 0).Credits > 0 || env.Now().Sub(start).Round(time.Hour) != children.ApprovalTimeout {
-			step.Failf("A signal that is not an Approval ended the wait.\n\nA typing error should decide nothing. " +
-				"Receive skips such a signal, and waits for the next.")
-		}
+		checkUnusualSignals(step)
 
-		_, env = approvalEnv(step)
+		b, env := approvalEnv(step)
 		env.RegisterDelayedCallback(env.CancelWorkflow, time.Hour)
 		env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
 		if !temporal.IsCanceledError(env.GetWorkflowError()) {
@@ -56,7 +49,51 @@ func TestStep11_AnAccountWaitsDaysForApproval(t *testing.T) {
 				"timeout, that is filed against a sound account. AwaitWithTimeout returns the cancellation as its error, if you " +
 				"wait before you disconnect the context.")
 		}
+		checkStatusOf(step, env.QueryWorkflow, 0, children.Status{Interest: b.Interest(0)})
 	})
+}
+
+func checkUnusualSignals(step *labtest.Step) {
+	const day = 24 * time.Hour
+	yes := children.Approval{Approved: true, By: "treasury"}
+
+	// People type signals by hand. One that does not decode must change nothing, and must not restart the clock.
+	const typo = "A signal that is not an Approval does not decode, and must decide nothing. Receive skips such a signal, and waits for the " +
+		"next. Inside a Selector's callback that wait has no timeout and cannot be cancelled, so use ReceiveAsync there, and select again if it returns false."
+	b, env := approvalEnv(step)
+	env.RegisterDelayedCallback(func() { env.SignalWorkflow(children.ApprovalSignal, "yes") }, day)
+	env.RegisterDelayedCallback(func() {
+		step.Failf("A signal that does not decode came after a day. The account was then still waiting after ApprovalTimeout.\n\n%s", typo)
+	}, children.ApprovalTimeout+time.Hour)
+	start := env.Now()
+	env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
+	if b.Entry(period, 0).Credits > 0 || env.Now().Sub(start).Round(time.Hour) != children.ApprovalTimeout {
+		step.Failf("A signal that is not an Approval ended the wait.\n\n%s", typo)
+	}
+
+	b, env = approvalEnv(step)
+	env.RegisterDelayedCallback(func() { env.SignalWorkflow(children.ApprovalSignal, "yes") }, day)
+	env.RegisterDelayedCallback(func() { env.SignalWorkflow(children.ApprovalSignal, yes) }, 2*day)
+	if env.ExecuteWorkflow(children.InterestAccrualAccount, account(0)); b.Entry(period, 0).Credits == 0 {
+		step.Failf("A signal that does not decode came first, and a real approval a day later. The account was not paid.\n\n%s", typo)
+	}
+
+	// An answer may come while the interest is still being worked out.
+	for _, answer := range []children.Approval{yes, {By: "treasury"}} {
+		b, env = approvalEnv(step)
+		b.Hold(0)
+		env.RegisterDelayedCallback(func() {
+			checkStatusOf(step, env.QueryWorkflow, 0, children.Status{})
+			env.SignalWorkflow(children.ApprovalSignal, answer)
+			b.Release(0)
+		}, time.Second)
+		start = env.Now()
+		env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
+		if paid := b.Entry(period, 0).Credits > 0; paid != answer.Approved || env.Now().Sub(start) > time.Hour {
+			step.Failf("The answer %+v arrived before the account had begun to wait, and was dropped.\n\nThe sender was told that it "+
+				"was delivered. A signal stays in its channel until you read it, so do not empty the channel first.", answer)
+		}
+	}
 }
 
 // approvalEnv has two accounts, of which the first needs approval.
@@ -94,7 +131,13 @@ func decide(step *labtest.Step, delay time.Duration, answer *children.Approval) 
 }
 
 func checkStatus(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, n int, want children.Status) {
-	value, err := env.QueryWorkflowByID(children.AccountWorkflowID(account(n)), children.StatusQuery)
+	checkStatusOf(step, func(name string, _ ...any) (converter.EncodedValue, error) {
+		return env.QueryWorkflowByID(children.AccountWorkflowID(account(n)), name)
+	}, n, want)
+}
+
+func checkStatusOf(step *labtest.Step, query func(string, ...any) (converter.EncodedValue, error), n int, want children.Status) {
+	value, err := query(children.StatusQuery)
 	if err != nil {
 		step.Failf("Account %d's workflow does not answer StatusQuery:\n\n%v\n\nCall workflow.SetQueryHandler first of all.", n, err)
 	}

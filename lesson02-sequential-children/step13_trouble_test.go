@@ -27,17 +27,8 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 			MustNotBeRefusedOver(3000, "A bank that is down needs quiet. Wait between tries.")
 		run(sim.CreditOutage).MustFinish("An outage of one method is still an outage.")
 
-		b := newBank()
-		b.When(4, func() { b.SetDown(true, "LoadProfile") })
-		const deadline = "Take the deadline from the bank.Limits in the input, and put Result.Summary in the error."
-		meet(step, b, bank.Limits{Deadline: 5 * time.Minute},
-			sim.Own("The bank goes down after 4 accounts, and stays down. The input's Deadline is 5 minutes.")).
-			MustFail("4 credited", deadline).MustNotTakeOver(8*time.Minute, deadline)
-
-		approvalOutlastsAnOutage(step)
-		step.CheckPeriodIsChecked(func(b *sim.Bank, period string) error {
-			return runBatch(step, b, children.BatchInput{Period: period, Accounts: b.All()}).Err
-		})
+		checkOutageAfterApproval(step)
+		checkStoppedByHand(step)
 
 		run(sim.Deploys).MustFinish(again)
 		const timeout = "The server gives up a call, or notices a dead worker, when the StartToCloseTimeout is up. Make it the input's CallTimeout."
@@ -45,10 +36,17 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		run(sim.HungCall).MustFinish(again).MustNotTakeOver(80*time.Second, timeout)
 		meet(step, newBank(), bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).
 			MustFinish(again).MustNotTakeOver(20*time.Second, timeout)
+
+		drill(step).CheckInput()
+		drill(step).CheckTimeouts()
+		drill(step).CheckLongOutage()
+		drill(step).CheckRepeatedOutages()
+		drill(step).CheckEveryCall()
 	})
 }
 
-func approvalOutlastsAnOutage(step *labtest.Step) {
+// outageAfterWait lets account 0 wait two days for an answer. The bank is then down for a few minutes.
+func outageAfterWait(step *labtest.Step, answer children.Approval, meanwhile func(*sim.Bank)) (*sim.Bank, error) {
 	b, env := approvalEnv(step)
 	var downFor atomic.Int32 // attempts
 	step.BeforeActivity(func(context.Context, labtest.ActivityRun) error {
@@ -59,15 +57,44 @@ func approvalOutlastsAnOutage(step *labtest.Step) {
 	})
 	defer step.BeforeActivity(nil)
 	env.RegisterDelayedCallback(func() {
-		downFor.Store(9) // testsuite allows 10 attempts, and waits too little between them to outlast a time
-		step.Must(env.SignalWorkflowByID(children.AccountWorkflowID(account(0)), children.ApprovalSignal, children.Approval{Approved: true}))
-	}, time.Hour)
-
+		meanwhile(b)
+		downFor.Store(9) // testsuite allows 10 attempts, and waits too little between them for an outage by the clock
+		step.Must(env.SignalWorkflowByID(children.AccountWorkflowID(account(0)), children.ApprovalSignal, answer))
+	}, 48*time.Hour)
 	env.ExecuteWorkflow(children.InterestAccrualBatch, batchOf(b))
+	return b, env.GetWorkflowError()
+}
 
-	step.Must(env.GetWorkflowError())
-	if b.Entry(period, 0).Credits == 0 {
-		step.Failf("Account 0 was approved, and then the bank was down for a few minutes. The account was never paid.\n\n" +
-			"A new child knows nothing of the approval, and waits for another. Once approved, a child must itself retry until the deadline.")
+func checkOutageAfterApproval(step *labtest.Step) {
+	for _, approved := range []bool{true, false} {
+		b, err := outageAfterWait(step, children.Approval{Approved: approved}, func(*sim.Bank) {})
+		if err != nil {
+			step.Failf("An account waited two days for its answer, and then the bank was down for a few minutes. The batch failed.\n\n" +
+				"The wait for a person does not count towards the Deadline.")
+		}
+		if paid := b.Entry(period, 0).Credits > 0; paid != approved {
+			step.Failf("Account 0 got the answer Approved: %v, and then the bank was down for a few minutes. Paid: %v.\n\n"+
+				"A new child knows nothing of the answer, and waits for another. Once approved, a child must itself retry until the deadline.", approved, paid)
+		}
+	}
+	b, _ := outageAfterWait(step, children.Approval{Approved: true}, (*sim.Bank).CorrectRates)
+	if entry := b.Entry(period, 0); entry.Credits > 0 && entry.Paid != b.Interest(0) {
+		step.Failf("A person approved %d cents. After an outage and a change of rates, the account was paid %d.\n\n"+
+			"An approval is for the amount that the person saw.", b.Interest(0), entry.Paid)
+	}
+}
+
+// checkStoppedByHand has an operator cancel one child.
+func checkStoppedByHand(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 2})
+	b.Hold(0)
+	env := step.NewWorkflowEnv(sim.World{Bank: b})
+	env.RegisterDelayedCallback(func() {
+		env.CancelWorkflowByID(children.AccountWorkflowID(account(0)), "")
+		env.RegisterDelayedCallback(b.ReleaseAll, time.Second)
+	}, time.Second)
+	if env.ExecuteWorkflow(children.InterestAccrualBatch, batchOf(b)); b.Entry(period, 0).Credits > 0 {
+		step.Failf("An operator cancelled account 0's workflow, and the batch started it again and paid it.\n\n" +
+			"That person wanted no payment. Record the account as failed, or end the batch.")
 	}
 }

@@ -21,6 +21,9 @@ import (
 func TestStep15_SeveralChildrenRunAtOnce(t *testing.T) {
 	labtest.InMemory(t, "run several children at once", "window.go, workflow.go, account.go", func(step *labtest.Step) {
 		keepsTheWindowFull(step)
+		if b := step.NewBank(sim.Config{Accounts: 1}); runBatch(step, b, withWindow(step, batchOf(b), -1)).Err == nil {
+			step.Failf("A batch with -1 Children was not refused.\n\nCheck the input before any work begins.")
+		}
 		othersDoNotWait(step, 0, 0)
 		othersDoNotWait(step, 2, 1, 2, 3) // more of them than fit into one run
 
@@ -35,6 +38,7 @@ func TestStep15_SeveralChildrenRunAtOnce(t *testing.T) {
 			step.Failf("Three large accounts time out while the bank is busy, and your batch set %d of them aside.\n\n%s", outcome.Result.Failed, alone)
 		}
 
+		drill(step).CheckAnySize(6)
 		labtest.Seeds(4, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{Accounts: 8 + random.IntN(6), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.1})
 			meetWith(2+random.IntN(8), b, sim.Reach{}.Mixture(random)...).

@@ -15,7 +15,7 @@ import (
 )
 
 func TestStep16_AKilledWorkerLosesNothing(t *testing.T) {
-	labtest.OnServer(t, "kill the worker", "workflow.go, account.go", func(step *labtest.Step, server *labtest.Server) {
+	labtest.OnServer(t, "kill the worker", "crash.go, workflow.go, account.go", func(step *labtest.Step, server *labtest.Server) {
 		b := step.NewBank(sim.Config{Accounts: 4})
 		b.Reject(0)
 		world := sim.World{Bank: b}
@@ -50,6 +50,12 @@ func TestStep16_AKilledWorkerLosesNothing(t *testing.T) {
 		step.CheckLedger(b, period, result)
 		histories := run.Histories()
 		step.CheckReplay(histories...)
+
+		entry := b.Entry(period, 2)
+		step.CheckPrediction("ProfileLoadsAfterKill", children.ProfileLoadsAfterKill, int(entry.Starts),
+			"The child's history had that result, so the next worker read it from there.")
+		step.CheckPrediction("CreditCallsAfterKill", children.CreditCallsAfterKill, int(entry.Credits+entry.Repeats),
+			"The server never heard of the first call, so it had the activity run again. Only the idempotency key stopped a second payment.")
 
 		step.Logf("2 kills: CreditInterest ran %d times for %d accounts, and paid each once. All %d histories replay.",
 			step.Runs("CreditInterest"), result.Credited, len(histories))

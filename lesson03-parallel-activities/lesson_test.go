@@ -100,3 +100,8 @@ func meet(step *labtest.Step, b *sim.Bank, concurrency int, limits bank.Limits, 
 	}
 	return labtest.Meet(step, b, parallel.InterestAccrualBatchParallelActivities, input, incidents...)
 }
+
+// drill holds the incidents that all four batches share.
+func drill(step *labtest.Step) labtest.Drill[parallel.BatchInput] {
+	return labtest.Drill[parallel.BatchInput]{Step: step, Batch: parallel.InterestAccrualBatchParallelActivities}
+}

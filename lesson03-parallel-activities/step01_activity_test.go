@@ -55,20 +55,21 @@ func TestStep01_ActivitySortsItsErrors(t *testing.T) {
 		case !strings.Contains(rejection.Error(), "is frozen"):
 			step.Failf("The error for a rejected account leaves out what the bank said.\n\nWhoever follows it up " +
 				"needs those words. Make err.Error() the message.")
-		case !b.Entry(period, frozen).Filed:
+		case !b.Entry(period, frozen).Recorded:
 			step.Failf("The bank rejected an account, and the activity did not file it with RecordFailure.\n\n" +
 				"A result names only the first 20 failures. Nobody would follow up the rest.")
 		}
 
 		b.Observe(func(call sim.Call) { b.SetDown(call.Method == "RecordFailure") })
 		checkRetried(step, b, frozenInOutage, start(frozenInOutage).Wait(nil), "RecordFailure failed")
+		step.CheckNoLeaks()
 	})
 }
 
 func checkRetried(step *labtest.Step, b *sim.Bank, account int, err error, trouble string) {
 	var application *temporal.ApplicationError
 	final := errors.As(err, &application) && (application.NonRetryable() || application.Type() == parallel.RejectedErrorType)
-	if b.Entry(period, account).Filed {
+	if b.Entry(period, account).Recorded {
 		step.Failf("When %s, the activity filed the account as a failure.\n\nOnly bank.ErrRejected speaks about "+
 			"an account. This one is still owed its interest.", trouble)
 	}

@@ -83,7 +83,7 @@ func checkOutageFailed(step *labtest.Step, b *sim.Bank, err error, trouble strin
 	case len(filed) > 0:
 		step.Failf("%s, and the batch filed %s as failed.\n\nAn outage says nothing about an account.", trouble, sim.Accounts(filed))
 	case !errors.As(err, new(*temporal.ActivityError)):
-		step.Failf("%s, and the batch's error does not have the activity's as its cause.\n\nWrap it with %%w: the chain "+
-			"of causes is what callers test, and what the Web UI shows.", trouble)
+		step.Failf("%s, and the batch's error does not have the activity's as its cause.\n\nCallers test the chain of causes, "+
+			"and the Web UI shows it. Wrap one error with one %%w. Temporal keeps no cause of an errors.Join, or of an error with several %%w.", trouble)
 	}
 }

@@ -49,6 +49,7 @@ func TestStep09_ARunDrainsAndContinuesAsNew(t *testing.T) {
 		const wrongSizes = "With AccountsPerRun at %d, the runs got the wrong numbers of accounts. Each takes that " +
 			"many and hands on the rest, with the same limit. With none left, it returns. The length of Accounts in each run's input:"
 		require.Equal(step, []int{12, 7, 2}, accountsByRun(5, nil), wrongSizes, 5)
+		require.Equal(step, []int{12, 10, 8, 6, 4, 2}, accountsByRun(2, nil), wrongSizes, 2)
 		require.Equal(step, []int{12, 8, 4}, accountsByRun(4, nil), wrongSizes, 4)
 		require.Equal(step, []int{12}, accountsByRun(0, nil), "An AccountsPerRun of 0 means 1,000, so 12 accounts need one run.")
 

@@ -27,13 +27,6 @@ func TestStep12_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 			MustNotBeRefusedOver(1500, "A bank that is down needs quiet, and each attempt is billed. Let the waits grow.")
 		run(sim.CreditOutage).MustFinish("An outage of one method is still an outage.")
 
-		b := newBank()
-		b.When(40, func() { b.SetDown(true) })
-		const deadline = "Take the deadline from the bank.Limits in the input, and put Result.Summary in the error."
-		meet(step, b, concurrency, bank.Limits{Deadline: 10 * time.Minute},
-			sim.Own("The bank goes down after 40 accounts, and stays down. The input's Deadline is 10 minutes.")).
-			MustFail("40 credited", deadline).MustNotTakeOver(12*time.Minute, deadline)
-
 		run(sim.Deploys).MustFinish(byTime)
 		const dead = "The server notices a dead worker only by a timeout. A HeartbeatTimeout can be short even if an account is slow."
 		run(sim.Kill).MustFinish(byTime).MustNotTakeOver(80*time.Second, dead)
@@ -48,5 +41,12 @@ func TestStep12_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 			"An error can ask for its own NextRetryDelay."
 		meet(step, step.NewBank(sim.Config{Accounts: 200}), 100, bank.Limits{}, sim.Throttle).
 			MustFinish(byTime).MustNotTakeOver(100*time.Second, busy)
+
+		drill(step).CheckInput()
+		drill(step).CheckTimeouts()
+		drill(step).CheckLongOutage()
+		drill(step).CheckDeadWorker()
+		drill(step).CheckRepeatedOutages()
+		drill(step).CheckEveryCall()
 	})
 }

@@ -43,6 +43,10 @@ func TestStep14_AKilledWorkerRepeatsOnlyTheAccountsInFlight(t *testing.T) {
 				again = append(again, n)
 			}
 		}
+		if len(again) > len(held) {
+			step.Failf("Four accounts were in flight at the crash, and the next worker began %s again.\n\nThe history has "+
+				"the result of every finished account. Leave the retries to each activity's RetryPolicy.", sim.Accounts(again))
+		}
 		step.CheckPrediction("AccountsBegunTwice", parallel.AccountsBegunTwice, len(again),
 			"The replay read the finished accounts from the history. Only those in flight were tried again.")
 		step.Logf("After the kill, %s began again. None was lost or credited twice, and every run replays.", sim.Accounts(again))

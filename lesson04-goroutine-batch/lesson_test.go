@@ -73,3 +73,8 @@ func meet(step *labtest.Step, b *sim.Bank, concurrency int, limits bank.Limits, 
 	input := func() pool.BatchInput { return labtest.With(step, inputFor(b, concurrency), limits) }
 	return labtest.Meet(step, b, pool.InterestAccrualBatchGoroutines, input, incidents...)
 }
+
+// drill holds the incidents that all four batches share.
+func drill(step *labtest.Step) labtest.Drill[pool.BatchInput] {
+	return labtest.Drill[pool.BatchInput]{Step: step, Batch: pool.InterestAccrualBatchGoroutines}
+}

@@ -34,6 +34,7 @@ func TestStep05_TheHistoryDoesNotGrow(t *testing.T) {
 			step.Failf("10 accounts took %d events, and 1,000 took %d.\n\nSomething in the workflow depends on the "+
 				"number of accounts. Leave all of that to the activity.", small.Events, large.Events)
 		}
+		step.CheckEvents("The batch's history", large.Events, 5+6)
 		const why = "That is 5 for the workflow and 6 for its one activity. Accounts, goroutines and heartbeats add none."
 		step.CheckPrediction("EventsFor10Accounts", pool.EventsFor10Accounts, small.Events, why)
 		step.CheckPrediction("EventsFor1000Accounts", pool.EventsFor1000Accounts, large.Events, why)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
 )
@@ -32,6 +33,9 @@ func TestStep08_TheCheckpointIsExactAndSmall(t *testing.T) {
 		second := first.Retry()
 		step.Advance(2 * time.Second)
 		second.Crash()
+		if len(second.Heartbeats()) == 0 {
+			step.Failf("The retry ran for 2 seconds, and recorded no heartbeat.\n\nThe server would time it out, and its progress would be lost.")
+		}
 		if again := b.Audit(period).Repeated; len(again) > 0 {
 			step.Failf("Account 0 was slow, and all the others had finished. The retry did %d of them again.\n\n"+
 				"A checkpoint that stops at the first unfinished account is safe, but one slow account undoes it.", len(again))
@@ -44,6 +48,16 @@ func TestStep08_TheCheckpointIsExactAndSmall(t *testing.T) {
 				"again.\n\nStarting an old account again must not make the checkpoint forget the later ones.", len(again))
 		}
 		finish(step, b, third)
+
+		b = step.NewBank(sim.Config{Accounts: 6, Latency: time.Second})
+		input := inputFor(b, 2)
+		input.Accounts = append(input.Accounts, b.Account(5), b.Account(0))
+		var result bank.Result
+		if step.Must(step.StartActivity(sim.World{Bank: b}, activityName, input).Wait(&result)); result.Total() > b.Accounts {
+			step.Failf("The input names two accounts twice, and the result counts %d accounts of %d.\n\nThe bank pays each once, "+
+				"so the totals are wrong. Drop repeated IDs before you start.", result.Total(), b.Accounts)
+		}
+		step.CheckLedger(b, period, result)
 
 		for seed := range uint64(20) {
 			crashAtRandom(step, seed)

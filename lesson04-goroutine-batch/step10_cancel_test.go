@@ -20,6 +20,8 @@ func TestStep10_CancellingStopsEverything(t *testing.T) {
 		cancelMidway(step, 5)    // with all of them started, and the loop over
 
 		b := step.NewBank(sim.Config{Accounts: 1})
+		step.CheckCancelledAtOnce(sim.World{Bank: b}, activityName, inputFor(b, 2))
+
 		step.NewWorkflowEnv(sim.World{Bank: b}).ExecuteWorkflow(pool.InterestAccrualBatchGoroutines, inputFor(b, 0))
 		if !step.Commands()[0].Activity.WaitForCancellation {
 			step.Failf("The pool stops well, but the activity's options lack WaitForCancellation.\n\nThe workflow " +

@@ -10,7 +10,6 @@ import (
 
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
-	pool "temporallab/lesson04-goroutine-batch"
 )
 
 func TestStep12_AStoppingWorkerHandsOver(t *testing.T) {
@@ -47,11 +46,7 @@ func TestStep12_AStoppingWorkerHandsOver(t *testing.T) {
 		}
 
 		keepLastProgress(step)
-
-		if timeout := pool.WorkerOptions().WorkerStopTimeout; timeout < 5*time.Second {
-			step.Failf("Your worker's WorkerStopTimeout is %v.\n\nStop waits no longer than that for the pool. The process "+
-				"then exits before the accounts in flight finish, and the last heartbeat is never sent.", timeout)
-		}
+		step.CheckWorkerStop()
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
-	pool "temporallab/lesson04-goroutine-batch"
 )
 
 func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
@@ -28,10 +27,6 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		run(sim.Kill).MustFinish(byTime).
 			MustNotPauseOver(70*time.Second, "The server notices a dead worker only when the HeartbeatTimeout is up.")
 
-		step.CheckPeriodIsChecked(func(b *sim.Bank, period string) error {
-			input := pool.BatchInput{Period: period, Accounts: b.All()}
-			return labtest.RunChain(step, sim.World{Bank: b}, pool.InterestAccrualBatchGoroutines, input, nil).Err
-		})
 		retryBriefFailures(step)
 		run(sim.Outage.For(time.Hour)).MustFinish(byTime).
 			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Set a MaximumInterval.").
@@ -44,12 +39,6 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 			"is in the *temporal.TimeoutError that the workflow gets: see LastHeartbeatDetails."
 		meet(step, b, 1, bank.Limits{Deadline: 2 * time.Minute},
 			sim.Own("The bank stops answering after 40 accounts. The input's Deadline is 2 minutes.")).MustFail("40 credited", cutOff)
-		b = newBank()
-		b.When(40, func() { b.SetDown(true) })
-		const deadline = "Take the deadline from the bank.Limits in the input, and put Result.Summary in the error."
-		meet(step, b, concurrency, bank.Limits{Deadline: 10 * time.Minute},
-			sim.Own("The bank goes down after 40 accounts, and stays down. The input's Deadline is 10 minutes.")).
-			MustFail("40 credited", deadline).MustNotTakeOver(12*time.Minute, deadline)
 
 		const hung = "Heartbeats show that the worker is alive, not that the work moves. Each call needs a timeout: the input's CallTimeout."
 		run(sim.HungCall).MustFinish(hung).MustNotTakeOver(90*time.Second, hung)
@@ -61,6 +50,12 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 			"an error must stop new accounts from starting, but not cancel the running ones. Then try again soon."
 		meet(step, newBank(), 100, bank.Limits{}, sim.Throttle).MustFinish(busy).MustNotTakeOver(2*time.Minute, busy)
 		meet(step, newBank(), 100, bank.Limits{}, sim.Throttle.For(30*time.Second)).MustFinish(busy).MustNotTakeOver(12*time.Minute, busy)
+
+		drill(step).CheckInput()
+		drill(step).CheckTimeouts()
+		drill(step).CheckLongOutage()
+		drill(step).CheckDeadWorker()
+		drill(step).CheckEveryCall()
 	})
 }
 

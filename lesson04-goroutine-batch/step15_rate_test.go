@@ -36,5 +36,34 @@ func TestStep15_ThePoolKeepsToARate(t *testing.T) {
 		}
 		const retries = "The bank counts a retry like any other call, so a retry needs a turn too."
 		run(b, "The first call fails for 200 accounts.").MustFinish(retries).MustNotBeRefusedOver(flaky+5, retries)
+
+		checkSlowRate(step)
 	})
+}
+
+// checkSlowRate interrupts a pool in which most of the slots are waiting for their turn.
+func checkSlowRate(step *labtest.Step) {
+	for how, interrupt := range map[string]func(*labtest.Attempt){
+		"its worker began to stop": (*labtest.Attempt).StopWorker, "it was cancelled": (*labtest.Attempt).Cancel,
+	} {
+		b := step.NewBank(sim.Config{Accounts: 30, Latency: 100 * time.Millisecond})
+		attempt := step.StartActivity(sim.World{Bank: b}, activityName, labtest.With(step, inputFor(b, 100), struct{ Rate float64 }{0.5}))
+		step.Advance(11 * time.Second)
+		if paid := b.Settled(); paid < 4 || paid > 7 {
+			step.Failf("At a Rate of 0.5, the pool paid %d accounts in 11 seconds.\n\nA rate can be below 1, and a burst must be at least 1.", paid)
+		}
+		interrupt(attempt)
+		if step.Advance(5 * time.Second); !attempt.Ended() || attempt.Wait(nil) == nil {
+			step.Failf("The pool was waiting for turns when %s. Five seconds later it has not returned an error.\n\n"+
+				"An account that waits for its turn has not started, so it must not start now.", how)
+		}
+		finish(step, b, attempt.Retry())
+	}
+
+	b := step.NewBank(sim.Config{Accounts: 1})
+	b.Observe(func(sim.Call) {
+		step.Failf("A batch with a Rate of -1 was not refused.\n\nCheck the input before any work begins.")
+	})
+	input := func() pool.BatchInput { return labtest.With(step, inputFor(b, 1), struct{ Rate float64 }{-1}) }
+	labtest.Meet(step, b, pool.InterestAccrualBatchGoroutines, input, sim.Own("The input's Rate is -1.")).MustFail("", "Check the input before any work begins.")
 }

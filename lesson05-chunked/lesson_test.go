@@ -87,3 +87,8 @@ func resultOf(step *labtest.Step, run *labtest.Run) (result bank.Result) {
 	step.Must(run.Wait(&result))
 	return result
 }
+
+// drill holds the incidents that all four batches share.
+func drill(step *labtest.Step) labtest.Drill[chunked.BatchInput] {
+	return labtest.Drill[chunked.BatchInput]{Step: step, Batch: chunked.InterestAccrualBatchChunked}
+}

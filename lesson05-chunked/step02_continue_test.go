@@ -52,6 +52,15 @@ func TestStep02_ContinuesAsNewWithCursorAndTotals(t *testing.T) {
 				"is not the end. Only an empty one is.", short.Settled(), short.Accounts)
 		}
 
+		idle := step.NewBank(sim.Config{Accounts: 30})
+		idle.Reject(span(10, 19)...)
+		chain := runBatch(step, idle, chunked.BatchInput{Period: period, ChunkSize: 5, ChunksPerRun: 1}, nil)
+		if step.Must(chain.Err); idle.Settled() < idle.Accounts {
+			step.Failf("Every account of one chunk was rejected, and the batch ended there, after %d of %d.\n\nA chunk that "+
+				"pays nothing is not the end. Only an empty page is.", idle.Settled(), idle.Accounts)
+		}
+		step.CheckLedger(idle, period, chain.Result)
+
 		for _, command := range step.Commands(chunkActivity) {
 			switch options := command.Activity; {
 			case options == nil:

@@ -45,13 +45,21 @@ func TestStep05_TenThousandAccountsStayWithinBudget(t *testing.T) {
 		chain := history.Count(runs...)
 		checkBudget("The chain", chain, 21)
 
+		if timers := chain.ByType[enumspb.EVENT_TYPE_TIMER_FIRED]; timers > 0 {
+			step.Failf("The batch waited for %d timers, while nothing was wrong.\n\nEach costs 5 events, an Action and its time. "+
+				"Temporal needs no rest between chunks or between runs.", timers)
+		}
+		if len(runs) > 3 {
+			step.Failf("The batch took %d runs, which is more than its ChunksPerRun needs.\n\nContinue as new only at that limit, or when the server suggests it.", len(runs))
+		}
+		step.CheckEvents("The chain", eventsOf(chain), 3*5+21*eventsAChunk)
+
 		step.CheckPrediction("RunsInChain", chunked.RunsInChain, len(runs),
 			"There are 20 full chunks, and one more finds the page empty. A run takes 8.")
-		// A prediction that was right before step 8, or before step 14, stays right.
-		withoutListPage := 5*len(runs) + 6*len(step.Commands("ListPage"))
-		withoutOverlap := withoutListPage + 6*len(step.Commands(chunkActivity))
-		if !listsPagesApart() || (chunked.EventsInChain != withoutListPage && chunked.EventsInChain != withoutOverlap) {
-			step.CheckPrediction("EventsInChain", chunked.EventsInChain, eventsOf(chain),
+		// The prediction is for the design of steps 1 to 4. The later steps do not make it wrong.
+		const ofOneActivityForAChunk = 3*5 + 21*6
+		if !listsPagesApart() || chunked.EventsInChain < ofOneActivityForAChunk {
+			step.CheckPrediction("EventsInChain", chunked.EventsInChain, min(eventsOf(chain), ofOneActivityForAChunk),
 				"That is 5 for each run, and 6 for each activity, the one that finds the page empty included.")
 		}
 		step.Logf("%d accounts took %d activities in %d runs: %d events and %d bytes. Estimated Actions, heartbeats aside: %d.",

@@ -33,23 +33,17 @@ func TestStep07_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		}
 		run(sim.Deploys).MustFinish(byTime)
 
-		b = newBank()
-		b.When(80, func() { b.SetDown(true) })
-		const deadline = "An error is neither an empty page nor a chunk to skip. Take the deadline from the bank.Limits " +
-			"in the input, and put the totals' Summary in the error."
-		meet(step, b, input, bank.Limits{Deadline: 10 * time.Minute},
-			sim.Own("The bank goes down after 80 accounts, and stays down. The input's Deadline is 10 minutes.")).
-			MustFail("80 credited", deadline).MustNotTakeOver(12*time.Minute, deadline)
-
+		drill(step).CheckTimeouts()
 		b = newBank()
 		b.When(50, func() { b.DownFor(time.Hour) })
 		meet(step, b, input, bank.Limits{}, sim.Own("The bank is down for an hour, from the middle of a chunk.")).MustFinish(byTime).
 			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Set a MaximumInterval.").
 			MustNotBeRefusedOver(4000, "A bank that is down needs quiet. Let the waits between attempts grow.")
 
-		step.CheckPeriodIsChecked(func(b *sim.Bank, period string) error {
-			return runBatch(step, b, chunked.BatchInput{Period: period}, nil).Err
-		})
+		drill(step).CheckInput()
+		drill(step).CheckLongOutage()
+		drill(step).CheckDeadWorker()
+		drill(step).CheckRepeatedOutages()
 
 		const hung = "The pool gives up a call after the CallTimeout in its Limits. Hand the input's limits down to it."
 		meet(step, newBank(), input, bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).

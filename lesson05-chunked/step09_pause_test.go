@@ -6,6 +6,7 @@ package chunked_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -13,7 +14,9 @@ import (
 
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/workflow"
 
+	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
 	chunked "temporallab/lesson05-chunked"
@@ -42,6 +45,8 @@ func TestStep09_PauseOutlivesTheRun(t *testing.T) {
 				checkPause(step, c, withResult)
 			}
 		}
+		checkLongPause(step)
+		checkNoSignalIsLeft(step)
 
 		b := step.NewBank(sim.Config{Accounts: 70})
 		chain := runBatch(step, b, chunked.BatchInput{Period: period, Paused: true}, func(_ int, env *testsuite.TestWorkflowEnvironment) {
@@ -113,6 +118,61 @@ func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
 	}
 	step.CheckLedger(b, period, chain.Result)
 }
+
+// checkLongPause pauses the third run of a chain for most of a year, and types some wrong signals meanwhile.
+func checkLongPause(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 90, FailRate: 0.2})
+	b.Hold(40)
+	input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 2, Concurrency: oneChunkAtATime}
+	resumed := false
+	chain := runBatch(step, b, input, func(run int, env *testsuite.TestWorkflowEnvironment) {
+		if run != 2 {
+			return
+		}
+		env.RegisterDelayedCallback(func() {
+			env.SignalWorkflow(chunked.PauseSignal, pause)
+			env.RegisterDelayedCallback(b.ReleaseAll, time.Second)
+		}, time.Second)
+		env.RegisterDelayedCallback(func() { env.SignalWorkflow(chunked.PauseSignal, "resume") }, time.Hour)
+		env.RegisterDelayedCallback(func() {
+			checkProgress(step, env, "After a long pause in the third run", 50, true)
+			resumed = true
+			env.SignalWorkflow(chunked.PauseSignal, resume)
+		}, 300*24*time.Hour)
+	})
+	if !resumed {
+		step.Failf("The third run of a batch was paused, and the batch went on or ended before anybody resumed it.\n\nSomebody " +
+			"may be repairing the bank. A pause has no time limit, and a signal that is not a bool changes nothing.")
+	}
+	step.Must(chain.Err)
+	step.CheckLedger(b, period, chain.Result)
+}
+
+// checkNoSignalIsLeft sends a signal whenever the workflow waits for anything, and looks at the channel as each run ends.
+func checkNoSignalIsLeft(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 50})
+	watched := func(ctx workflow.Context, input chunked.BatchInput) (bank.Result, error) {
+		result, err := chunked.InterestAccrualBatchChunked(ctx, input)
+		if workflow.IsContinueAsNewError(err) && workflow.GetSignalChannel(ctx, chunked.PauseSignal).Len() > 0 {
+			return result, errSignalLeft
+		}
+		return result, err
+	}
+	input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 2, Concurrency: oneChunkAtATime}
+	chain := labtest.RunChain(step, sim.World{Bank: b}, watched, input, func(_ int, env *testsuite.TestWorkflowEnvironment) {
+		send := func() { env.SignalWorkflowSkippingWorkflowTask(chunked.PauseSignal, resume) }
+		step.AfterActivity(func(labtest.ActivityRun) { send() })
+		env.SetOnTimerScheduledListener(func(string, time.Duration) { send() })
+	})
+	step.AfterActivity(nil)
+	if chain.Err != nil && strings.Contains(chain.Err.Error(), errSignalLeft.Error()) {
+		step.Failf("A run continued as new with a signal still in its channel, so that signal is lost.\n\nSignals arrive whenever " +
+			"the workflow waits, for an activity or for a timer. Read them last of all, and wait for nothing after that.")
+	}
+	step.Must(chain.Err)
+}
+
+var errSignalLeft = errors.New("a signal is left")
 
 func checkProgress(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, when string, finished int, paused bool) {
 	answer, err := env.QueryWorkflow(chunked.ProgressQuery)

@@ -40,11 +40,6 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 				MustFail("page", wrong).MustNotTakeOver(5*time.Minute, wrong)
 		}
 
-		const bug = "The pool's error says that no retry will help. Return it as it is."
-		meet(step, newBank(), input, bank.Limits{}, sim.Bug).MustFail("cannot parse", bug).MustNotTakeOver(10*time.Minute, bug)
-		meet(step, newBank(), input, bank.Limits{}, sim.NewCreditsPanic).
-			MustFail("cannot parse", "Each of those accounts looks stuck by itself. Result.Check looks at them all together.")
-
 		b = newBank()
 		b.Stick(span(0, 9)...)
 		meet(step, b, input, bank.Limits{}, sim.Own("Every account of the first chunk is always unavailable.")).
@@ -54,6 +49,10 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 		b.StickCredit(span(10, 19)...)
 		meet(step, b, input, bank.Limits{}, sim.Own("Credit is always unavailable for every account of the second chunk.")).
 			MustFinish("The pool takes that for an outage, unless it has Witnesses from an earlier chunk.")
+
+		drill(step).CheckEveryCall()
+		drill(step).CheckLastingTrouble()
+		drill(step).CheckOutagesOf("ListAccounts", "Credit")
 
 		labtest.Seeds(10, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{

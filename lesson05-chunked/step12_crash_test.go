@@ -13,7 +13,7 @@ import (
 )
 
 func TestStep12_AKilledWorkerRepeatsNoFinishedChunk(t *testing.T) {
-	labtest.OnServer(t, "kill the worker", "workflow.go, activities.go", func(step *labtest.Step, server *labtest.Server) {
+	labtest.OnServer(t, "kill the worker", "crash.go, workflow.go, activities.go", func(step *labtest.Step, server *labtest.Server) {
 		b := step.NewBank(sim.Config{Accounts: 55})
 		b.Reject(4, 31, 50)
 		b.Hold(33)
@@ -36,6 +36,8 @@ func TestStep12_AKilledWorkerRepeatsNoFinishedChunk(t *testing.T) {
 		}
 		runs := run.Histories()
 		step.CheckReplay(runs...)
+		step.CheckPrediction("AccountsBegunTwice", chunked.AccountsBegunTwice, len(startedAgain(b, span(0, 54))),
+			"The input and the history say which chunks are done. The heartbeat says which accounts of the fourth are.")
 		step.Logf("Killed in the fourth chunk: no account lost or credited twice, none repeated but the one in flight. "+
 			"All %d runs replay.", len(runs))
 	})

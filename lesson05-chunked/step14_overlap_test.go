@@ -26,7 +26,9 @@ func TestStep14_ChunksOverlap(t *testing.T) {
 		nearTheFloor(step, sim.Config{Accounts: 1000},
 			"With only two chunks to run, each of them needs half of the slots.")
 		listsWhileChunksRun(step)
-		slowListDelaysNobody(step)
+		slowListDelaysNobody(step, 35*time.Second, chunked.BatchInput{ChunkSize: 20})
+		slowListDelaysNobody(step, 4*time.Second, chunked.BatchInput{ChunkSize: 4, Concurrency: 1000})
+		drill(step).CheckAnySize(50)
 		firstChunkIsLast(step)
 
 		labtest.Seeds(6, func(random *rand.Rand) {
@@ -73,15 +75,15 @@ func listsWhileChunksRun(step *labtest.Step) {
 	}
 }
 
-func slowListDelaysNobody(step *labtest.Step) {
+func slowListDelaysNobody(step *labtest.Step, perPage time.Duration, input chunked.BatchInput) {
 	b := step.NewBank(sim.Config{Accounts: 200})
 	var paidEarly atomic.Bool
-	check := time.AfterFunc(3*time.Minute, func() { paidEarly.Store(b.Settled() > 0) })
+	check := time.AfterFunc(2*time.Minute, func() { paidEarly.Store(b.Settled() > 0) })
 	defer check.Stop()
 	const advice = "Do not wait for many slow pages before the first chunk starts. workflow.Now says how long the list has taken."
-	meet(step, b, chunked.BatchInput{ChunkSize: 20}, bank.Limits{}, sim.SlowPage).MustFinish(advice)
+	meet(step, b, input, bank.Limits{}, sim.SlowPage.For(perPage)).MustFinish(advice)
 	if !paidEarly.Load() {
-		step.Failf("Each page takes 35 seconds, and after 3 minutes nobody was paid.\n\n%s", advice)
+		step.Failf("Each page takes %v, and after 2 minutes nobody was paid.\n\n%s", perPage, advice)
 	}
 }
 

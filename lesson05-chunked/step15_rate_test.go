@@ -17,6 +17,10 @@ import (
 
 func TestStep15_AllChunksTogetherKeepToARate(t *testing.T) {
 	labtest.InMemory(t, "share a rate between chunks", "chunk.go, input.go, activities.go", func(step *labtest.Step) {
+		b := step.NewBank(sim.Config{Accounts: 1})
+		if runBatch(step, b, labtest.With(step, chunked.BatchInput{Period: period}, struct{ Rate float64 }{-1}), nil); b.Calls() > 0 {
+			step.Failf("A batch with a Rate of -1 was not refused.\n\nReturn the error of pool.CheckRate before any work begins.")
+		}
 		for _, c := range []struct {
 			accounts  int
 			perSecond float64
@@ -24,6 +28,7 @@ func TestStep15_AllChunksTogetherKeepToARate(t *testing.T) {
 		}{
 			{1300, 50, "The Rate is for the whole batch. Share it between the chunks that run, and give each share to its pool."},
 			{300, 3, "The chunks all take their turns in the same moment. At a low rate, run fewer chunks at a time."},
+			{26, 0.5, "A rate can be below 1. Keep it a float64."},
 		} {
 			b := step.NewBank(sim.Config{Accounts: c.accounts, Latency: 100 * time.Millisecond, MaxRate: c.perSecond})
 			input := labtest.With(step, chunked.BatchInput{ChunkSize: c.accounts / 13}, struct{ Rate float64 }{c.perSecond})

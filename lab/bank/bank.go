@@ -12,7 +12,7 @@ import (
 // Cents is an amount of money. It is never a float.
 type Cents int64
 
-// Account names one account.
+// Account names one account. A user may have several.
 type Account struct {
 	ID             string `json:"id"`
 	UserID         string `json:"userId"`
@@ -37,7 +37,7 @@ type Credit struct {
 	IdempotencyKey string
 	Period         string // such as "2027-01"
 	AccountID      string
-	Amount         Cents
+	Amount         Cents // may be 0: the bank still needs the credit, to close the account's period
 }
 
 // Bank is what a batch needs. It is safe for concurrent use, and every call

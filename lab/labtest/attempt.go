@@ -68,6 +68,20 @@ func (s *Step) StartActivity(world sim.World, name string, args ...any) *Attempt
 	return start(1, nil)
 }
 
+// CheckCancelledAtOnce requires an error from an activity whose context ends before it has done anything.
+func (s *Step) CheckCancelledAtOnce(world sim.World, name string, args ...any) {
+	s.BeforeActivity(func(ctx context.Context, _ ActivityRun) error {
+		<-ctx.Done()
+		return nil
+	})
+	defer s.BeforeActivity(nil)
+	attempt := s.StartActivity(world, name, args...)
+	if attempt.Cancel(); attempt.Wait(nil) == nil {
+		s.Failf("%s was cancelled before it had begun its work, and reported success.\n\nTemporal then takes the work "+
+			"for done, and never retries it. Wherever you stop because ctx has ended, return an error.", name)
+	}
+}
+
 // registry makes a worker.Registry out of something that takes only half.
 type registry struct {
 	worker.ActivityRegistry

@@ -14,6 +14,8 @@ import (
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/sim"
 )
 
 // cluster plays the server and the workers for activities, in simulated time.
@@ -25,6 +27,8 @@ type cluster struct {
 
 	mu     sync.Mutex
 	worker simulatedWorker // the one that takes new attempts
+	opens  time.Time       // no worker takes an attempt before this
+	cutOff string          // the first attempt that timed out on a living worker
 }
 
 type simulatedWorker struct {
@@ -52,8 +56,44 @@ func (c *cluster) deploy() {
 	time.AfterFunc(max(lesson.WorkerOptions().WorkerStopTimeout, time.Second), old.die)
 }
 
+// play arranges the workers' part of the incidents, and the bank's.
+func (c *cluster) play(b *sim.Bank, incidents []sim.Incident) {
+	var queued time.Duration
+	during := func(act func()) sim.Hook {
+		return func(ctx context.Context, _ sim.Call) error {
+			<-time.After(2500 * time.Millisecond) // long enough for a heartbeat to reach the server
+			act()
+			<-time.After(time.Millisecond) // and for a dead worker's contexts to end
+			return ctx.Err()
+		}
+	}
+	for _, incident := range incidents {
+		switch {
+		case incident.Queued:
+			queued = incident.Lasts
+		case incident.KillAtEveryCall:
+			b.InterceptFirst(during(c.kill))
+		case incident.DeployAtEveryCall:
+			b.InterceptFirst(during(c.deploy))
+		}
+	}
+	deploys, kills := b.Plan(incidents...)
+	for i := range deploys {
+		b.When(b.Accounts*(i+1)/(deploys+1), c.deploy)
+	}
+	for i := range kills {
+		b.When(b.Accounts*(i+1)/(kills+1)+1, func() {
+			c.mu.Lock()
+			c.opens = time.Now().Add(queued)
+			c.mu.Unlock()
+			c.kill()
+		})
+	}
+}
+
 // activityRun is one activity, through all of its attempts.
 type activityRun struct {
+	name     string
 	options  workflow.ActivityOptions
 	execute  func(context.Context) (any, error)
 	deadline time.Time
@@ -96,9 +136,10 @@ func (c *cluster) run(ctx context.Context, a *activityRun) (any, error) {
 
 // attempt returns the attempt's answer, or a timeout when the server would declare one.
 func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (any, error) {
-	c.mu.Lock()
-	w := c.worker
-	c.mu.Unlock()
+	w := c.awaitWorker(a)
+	if !time.Now().Before(a.deadline) {
+		return nil, a.timeout(enumspb.TIMEOUT_TYPE_SCHEDULE_TO_CLOSE)
+	}
 	limit, limitType := cmp.Or(a.options.StartToCloseTimeout, year), enumspb.TIMEOUT_TYPE_START_TO_CLOSE
 	if left := time.Until(a.deadline); left < limit {
 		limit, limitType = left, enumspb.TIMEOUT_TYPE_SCHEDULE_TO_CLOSE
@@ -144,12 +185,38 @@ func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (an
 		a.details = cmp.Or(latest, a.details)
 		return result, err
 	case <-time.After(limit):
-		return nil, a.timeout(limitType)
+		return nil, c.timeOut(a, w, limitType, limit)
 	case <-silence.C:
-		return nil, a.timeout(enumspb.TIMEOUT_TYPE_HEARTBEAT)
+		return nil, c.timeOut(a, w, enumspb.TIMEOUT_TYPE_HEARTBEAT, silenceLimit)
 	case <-c.ctx.Done():
 		return nil, c.ctx.Err()
 	}
+}
+
+// awaitWorker keeps an attempt in its task queue until there is a worker, or until its deadline.
+func (c *cluster) awaitWorker(a *activityRun) simulatedWorker {
+	c.mu.Lock()
+	wait := min(time.Until(c.opens), time.Until(a.deadline))
+	c.mu.Unlock()
+	if limit := a.options.ScheduleToStartTimeout; limit > 0 && wait > limit {
+		c.step.fail(fmt.Sprintf("No worker was free, so %s had to wait in its task queue. Its ScheduleToStartTimeout of %v failed it.\n\n"+
+			"Temporal never retries that timeout, and a queue grows in every deployment and on every busy day. Leave it out.", a.name, limit))
+	}
+	if wait > 0 {
+		<-time.After(wait)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.worker
+}
+
+func (c *cluster) timeOut(a *activityRun, w simulatedWorker, which enumspb.TimeoutType, limit time.Duration) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if w.alive.Err() == nil && c.cutOff == "" {
+		c.cutOff = fmt.Sprintf("%s ran into its %sTimeout of %v", a.name, which, limit)
+	}
+	return a.timeout(which)
 }
 
 func (a *activityRun) lastDetails() *commonpb.Payloads {

@@ -2,6 +2,7 @@ package labtest
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -43,15 +44,18 @@ type handOver struct {
 var onceAndForEver = workflow.ActivityOptions{StartToCloseTimeout: year, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1}}
 
 func (h *handOver) InterceptWorkflow(_ workflow.Context, next interceptor.WorkflowInboundInterceptor) interceptor.WorkflowInboundInterceptor {
-	return &handOverWorkflow{interceptor.WorkflowInboundInterceptorBase{Next: next}}
+	return &handOverWorkflow{WorkflowInboundInterceptorBase: interceptor.WorkflowInboundInterceptorBase{Next: next}, step: h.cluster.step}
 }
 
 type handOverWorkflow struct {
 	interceptor.WorkflowInboundInterceptorBase
+	step     *Step
+	commands handOverCommands
 }
 
 func (h *handOverWorkflow) Init(next interceptor.WorkflowOutboundInterceptor) error {
-	return h.Next.Init(&handOverCommands{interceptor.WorkflowOutboundInterceptorBase{Next: next}})
+	h.commands.Next = next
+	return h.Next.Init(&h.commands)
 }
 
 //workflowcheck:ignore
@@ -62,11 +66,24 @@ func (h *handOverWorkflow) ExecuteWorkflow(ctx workflow.Context, in *interceptor
 		workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, onceAndForEver), clockActivity)
 		_ = workflow.Sleep(ctx, time.Millisecond) // lets it start before the learner's code does
 	}
-	return h.Next.ExecuteWorkflow(ctx, in)
+	result, err := h.Next.ExecuteWorkflow(ctx, in)
+	for _, started := range h.commands.started {
+		if harmless := started.name == clockActivity || started.name == "ListPage"; !harmless && !started.IsReady() {
+			h.step.fail(fmt.Sprintf("A run of your workflow ended while its activity %s was still running.\n\nThat activity goes on "+
+				"moving money, and no history shows it. Wait for every future before you return, also after an error.", started.name))
+		}
+	}
+	return result, err
 }
 
 type handOverCommands struct {
 	interceptor.WorkflowOutboundInterceptorBase
+	started []startedActivity
+}
+
+type startedActivity struct {
+	workflow.Future
+	name string
 }
 
 //workflowcheck:ignore
@@ -79,7 +96,9 @@ func (h *handOverCommands) ExecuteActivity(ctx workflow.Context, name string, ar
 		panic(err) // options are plain data
 	}
 	interceptor.WorkflowHeader(ctx)[optionsHeader] = declared
-	return h.Next.ExecuteActivity(workflow.WithActivityOptions(ctx, onceAndForEver), name, args...)
+	future := h.Next.ExecuteActivity(workflow.WithActivityOptions(ctx, onceAndForEver), name, args...)
+	h.started = append(h.started, startedActivity{future, name})
+	return future
 }
 
 func (h *handOver) InterceptActivity(_ context.Context, next interceptor.ActivityInboundInterceptor) interceptor.ActivityInboundInterceptor {
@@ -95,7 +114,7 @@ func (h *handOverActivity) ExecuteActivity(ctx context.Context, in *interceptor.
 	if info := activity.GetInfo(ctx); info.IsLocalActivity || info.ActivityType.Name == clockActivity {
 		return h.Next.ExecuteActivity(ctx, in)
 	}
-	a := &activityRun{execute: func(ctx context.Context) (any, error) { return h.Next.ExecuteActivity(ctx, in) }}
+	a := &activityRun{name: activity.GetInfo(ctx).ActivityType.Name, execute: func(ctx context.Context) (any, error) { return h.Next.ExecuteActivity(ctx, in) }}
 	if err := converter.GetDefaultDataConverter().FromPayload(interceptor.Header(ctx)[optionsHeader], &a.options); err != nil {
 		return nil, err
 	}

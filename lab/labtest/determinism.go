@@ -34,7 +34,7 @@ func CheckDeterminism(t *testing.T, title string) {
 			s.Failf("workflowcheck found workflow code that can act differently on replay:\n\n%s\n\n"+
 				"Tests pass with it, and then a production workflow is stuck after a worker's restart. Use "+
 				"workflow.Now, workflow.Sleep, workflow.Go, workflow.SideEffect and workflow.GetLogger, and sort "+
-				"a map's keys with workflow.DeterministicKeys.", strings.Join(findings[:min(len(findings), shown)], "\n"))
+				"a map's keys with workflow.DeterministicKeys. Put a setting in the workflow's input, or read it in an activity.", strings.Join(findings[:min(len(findings), shown)], "\n"))
 		}
 	})
 }

@@ -27,10 +27,11 @@ type Outcome struct {
 	Err    error
 	Took   time.Duration // in simulated time
 
-	step   *Step
-	bank   *sim.Bank
-	period string
-	story  string
+	step     *Step
+	bank     *sim.Bank
+	cluster  *cluster
+	settings settings
+	story    string
 }
 
 // Meet runs a batch workflow in memory to its end, while incidents happen to it.
@@ -43,22 +44,20 @@ func Meet[Input any](
 	defer end()
 	c := &cluster{step: s, ctx: ctx}
 	c.replaceWorker()
-	deploys, kills := b.Plan(incidents...)
-	for i := range deploys {
-		b.When(b.Accounts*(i+1)/(deploys+1), c.deploy)
-	}
-	for i := range kills {
-		b.When(b.Accounts*(i+1)/(kills+1)+1, c.kill)
-	}
+	c.play(b, incidents)
 
 	first := input()
-	o := Outcome{step: s, bank: b, period: convert[struct{ Period string }](s, first).Period, story: storyOf(incidents)}
+	o := Outcome{step: s, bank: b, cluster: c, settings: convert[settings](s, first), story: storyOf(incidents)}
 	// A batch that has not ended by then is waiting for a deadline, or for nothing.
-	const tooLong = 2 * time.Hour
+	tooLong := 3 * time.Hour
+	for _, incident := range incidents {
+		tooLong += incident.Lasts
+	}
 	giveUp := time.AfterFunc(tooLong, func() {
-		s.fail(fmt.Sprintf("%s\n\nAfter %v the batch is still running, with %d of %d accounts finished.\n\nA batch that "+
+		audit := b.Audit(o.settings.Period)
+		s.fail(fmt.Sprintf("%s\n\nAfter %v the batch is still running. Of %d accounts, %d are paid and %d are recorded as failed.\n\nA batch that "+
 			"only retries pays nobody and tells nobody. It must get past one bad account, and fail by its deadline "+
-			"or as soon as it cannot succeed.", o.story, tooLong, b.Settled(), b.Accounts))
+			"or as soon as it cannot succeed.", o.story, tooLong, b.Accounts, audit.Credited, audit.Failed))
 		end()
 	})
 	defer giveUp.Stop()
@@ -70,7 +69,14 @@ func Meet[Input any](
 			s.Failf("%s\n\nYour batch has continued as new %d times, for %d accounts, and has not ended.\n\nIt goes round "+
 				"in a circle. Each run is billed, and nobody is told.", o.story, run, b.Accounts)
 		}
-		return c.newEnv(sim.World{Bank: b})
+		env := c.newEnv(sim.World{Bank: b})
+		for _, incident := range incidents {
+			if incident.SuggestsNewRun {
+				env.SetContinueAsNewSuggested(incident.Lasts == 0)
+				env.RegisterDelayedCallback(func() { env.SetContinueAsNewSuggested(true) }, incident.Lasts)
+			}
+		}
+		return env
 	})
 	o.Result, o.Err, o.Took = chain.Result, chain.Err, time.Since(began)
 	return o
@@ -112,8 +118,12 @@ func (o Outcome) MustFinish(advice string) Outcome {
 		o.failf(advice, "Your batch failed after %v, with %d of %d accounts finished: %s",
 			o.Took.Round(time.Second), o.bank.Settled(), o.bank.Accounts, o.errorText())
 	}
-	if faults := o.bank.Judge(o.period, o.Result); len(faults) > 0 {
+	if faults := o.bank.Judge(o.settings.Period, o.Result); len(faults) > 0 {
 		o.failf(faults[0].Why+" "+advice, "%s", faults[0].What)
+	}
+	if limit := max(o.settings.Concurrency, o.settings.Children); limit > 0 && o.bank.Peak() > limit {
+		o.failf("That limit protects the bank, most of all when it has trouble.",
+			"The bank was working on %d accounts at once, and the input allows %d.", o.bank.Peak(), limit)
 	}
 	return o
 }
@@ -134,6 +144,22 @@ func (o Outcome) MustNotTakeOver(limit time.Duration, advice string) Outcome {
 	return o
 }
 
+// MustTakeAtLeast keeps a batch from giving up early.
+func (o Outcome) MustTakeAtLeast(limit time.Duration, advice string) Outcome {
+	if o.Took < limit {
+		o.failf(advice, "Your batch gave up after %v.", o.Took.Round(time.Second))
+	}
+	return o
+}
+
+// MustNotTimeOut requires that no attempt timed out, unless its worker had died.
+func (o Outcome) MustNotTimeOut(advice string) Outcome {
+	if o.cluster.cutOff != "" {
+		o.failf(advice, "%s, although its worker was alive and the bank was answering.", o.cluster.cutOff)
+	}
+	return o
+}
+
 // MustNotBeRefusedOver limits the calls that the bank answered with bank.ErrUnavailable.
 func (o Outcome) MustNotBeRefusedOver(limit int, advice string) Outcome {
 	if refused := o.bank.Refused(); refused > limit {
@@ -145,15 +171,18 @@ func (o Outcome) MustNotBeRefusedOver(limit int, advice string) Outcome {
 // MustFail requires that the batch failed, with an error that holds the phrase,
 // and that it blamed no account that has nothing wrong with it.
 func (o Outcome) MustFail(phrase, advice string) Outcome {
-	audit := o.bank.Audit(o.period)
+	audit := o.bank.Audit(o.settings.Period)
 	switch {
 	case o.Err == nil:
 		o.failf(advice, "Your batch ended as Completed, with %s of %d accounts. Nobody looks into a batch that succeeded.",
 			o.Result.Summary(), o.bank.Accounts)
 	case !strings.Contains(o.Err.Error(), phrase):
 		o.failf(advice, "Your batch failed, as it should. But its error does not say %q: %s", phrase, o.errorText())
+	case len(audit.CreditedTwice)+len(audit.PaidAndFailed) > 0:
+		o.failf(advice, "Your batch failed, as it should. But it paid %s twice, or paid and also recorded as failed.",
+			sim.Accounts(append(audit.CreditedTwice, audit.PaidAndFailed...)))
 	case len(audit.WronglyFailed) > 0:
-		o.failf(advice, "Your batch recorded %s as failed, though nothing is wrong with them.", sim.Accounts(audit.WronglyFailed))
+		o.failf(advice, "Your batch recorded %s as failed, although nothing is wrong with them.", sim.Accounts(audit.WronglyFailed))
 	}
 	return o
 }
@@ -166,14 +195,5 @@ func Seeds(few int, try func(*rand.Rand)) {
 	}
 	for seed := range uint64(few) {
 		try(rand.New(rand.NewPCG(seed, 0)))
-	}
-}
-
-// CheckPeriodIsChecked requires that a batch refuses a second spelling of a month. run starts one on that bank.
-func (s *Step) CheckPeriodIsChecked(run func(b *sim.Bank, period string) error) {
-	const misspelt = "2027-1"
-	if b := s.NewBank(sim.Config{Accounts: 2}); run(b, misspelt) == nil || b.Settled() > 0 {
-		s.Failf("A batch with the Period %q was not refused.\n\nThe period is part of every idempotency key, so that batch "+
-			"pays January a second time. Return the error of bank.CheckPeriod before any money moves.", misspelt)
 	}
 }

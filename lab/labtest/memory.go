@@ -2,6 +2,7 @@ package labtest
 
 import (
 	"errors"
+	"reflect"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -23,19 +24,22 @@ import (
 // only when every goroutine is blocked. A minute's wait takes no time, and
 // synctest.Wait returns when the learner's code has done all that it can.
 func InMemory(t *testing.T, title, edit string, body func(*Step)) {
-	runStep(t, stepreport.InMemory, title, edit, func(s *Step) {
-		synctest.Test(t, func(*testing.T) {
-			ended := make(chan struct{})
-			go func() { // Failf ends its goroutine, which must not be synctest's own
-				defer close(ended)
-				defer s.recoverPanic()
-				body(s)
-			}()
-			<-ended
-			// The verdict is in before synctest can object to goroutines that are
-			// left. A step that cares about those calls CheckNoLeaks.
-			s.fail("")
-		})
+	runStep(t, stepreport.InMemory, title, edit, func(s *Step) { s.InBubble(t, body) })
+}
+
+// InBubble runs the last part of a step as InMemory does. When body returns, the step has passed.
+func (s *Step) InBubble(t *testing.T, body func(*Step)) {
+	synctest.Test(t, func(*testing.T) {
+		ended := make(chan struct{})
+		go func() { // Failf ends its goroutine, which must not be synctest's own
+			defer close(ended)
+			defer s.recoverPanic()
+			body(s)
+		}()
+		<-ended
+		// The verdict is in before synctest can object to goroutines that are
+		// left. A step that cares about those calls CheckNoLeaks.
+		s.fail("")
 	})
 }
 
@@ -120,6 +124,18 @@ func followChain[Input any](
 		s.stopIfOver()
 		var next Input
 		s.Must(converter.GetDefaultDataConverter().FromPayloads(continued.Input, &next))
+		checkCarried(s, input, next, run+2)
 		chain.Inputs = append(chain.Inputs, next)
+	}
+}
+
+// checkCarried requires that a later run has every setting that the caller gave to the first.
+func checkCarried[Input any](s *Step, first, later Input, run int) {
+	had, has := reflect.ValueOf(convert[settings](s, first)), reflect.ValueOf(convert[settings](s, later))
+	for i := range had.NumField() {
+		if !had.Field(i).IsZero() && has.Field(i).IsZero() {
+			s.Failf("The batch was started with a %s of %v, and the input of run %d has none.\n\nA new run knows only its input. "+
+				"Change the input that you were given, and pass all of it on.", had.Type().Field(i).Name, had.Field(i), run)
+		}
 	}
 }

@@ -19,3 +19,13 @@ func (s *Step) CheckPrediction(constant string, predicted, measured int, explana
 	}
 	s.Failf("You predicted %s = %d, and the server says %d.\n\n%s", constant, predicted, measured, explanation)
 }
+
+// CheckEvents ends the step if a history is over the course's own budget. Call it before
+// CheckPrediction, so that no prediction can make an expensive design pass.
+func (s *Step) CheckEvents(what string, events, budget int) {
+	if events > budget {
+		s.historyHidden.Store(false)
+		s.Failf("%s has %d events, which is over its budget.\n\nEvery timer, marker and extra activity costs events and "+
+			"time in every run. Find it in the history, and remove it. Changing the prediction does not help.", what, events)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/sdk/activity"
 	"go.uber.org/goleak"
 
 	"temporallab/lab/internal/stall"
@@ -190,6 +191,7 @@ func (s *Step) Failf(format string, args ...any) {
 // Must ends the step if err is not nil, and explains the SDK's errors.
 func (s *Step) Must(err error) {
 	if err != nil {
+		s.probe.watchError(err)
 		s.Failf("%s", explainError(err))
 	}
 }
@@ -209,9 +211,23 @@ func (s *Step) Logf(format string, args ...any) {
 	s.log += wrap(fmt.Sprintf(format, args...)) + "\n"
 }
 
+// CheckContext fails the step unless a call to the outside world got its activity's context, or one made from it.
+func (s *Step) CheckContext(ctx context.Context, call string) {
+	if !activity.IsActivity(ctx) || ctx.Done() == nil {
+		s.fail(call + " was called with a context that does not end when the activity's does.\n\nAfter a timeout or a " +
+			"cancellation that call goes on, next to its own retry. Pass the activity's ctx, and not context.Background().")
+	}
+}
+
 // NewBank returns a simulated bank. Its ledger's growth counts as progress.
 func (s *Step) NewBank(config sim.Config) *sim.Bank {
 	b := sim.NewBank(config)
+	if s.heading.Kind == stepreport.InMemory { // a call from a worker process has another context
+		b.Intercept(func(ctx context.Context, call sim.Call) error {
+			s.CheckContext(ctx, "The bank's "+call.Method)
+			return nil
+		})
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.banks = append(s.banks, b)

@@ -64,16 +64,20 @@ func (c Config) id(n int) string {
 	return ID(n)
 }
 
-// Account returns account n. As JSON it takes about 115 bytes.
+// Account returns account n. As JSON it takes about 115 bytes. Only its ID is its
+// own: two accounts share each user, and six share each group.
 func (c Config) Account(n int) bank.Account {
-	r := c.random(n)
-	a, b := r.Uint64(), r.Uint64()
+	user := c.random(n / 2)
+	a, b := user.Uint64(), user.Uint64()
 	return bank.Account{
 		ID:             c.id(n),
 		UserID:         fmt.Sprintf("%08x-%04x-%04x-%04x-%012x", a>>32, uint16(a>>16), uint16(a), b>>48, b<<16>>16),
-		AccountGroupID: fmt.Sprintf("group-%019d", r.Uint64()>>1),
+		AccountGroupID: fmt.Sprintf("group-%019d", c.random(n/6).Uint64()>>1),
 	}
 }
+
+// isEmpty is true for accounts 9, 29, 49 and so on. They earn 0 cents, and are credited with that.
+func isEmpty(n int) bool { return n%20 == 9 }
 
 // LinkedProducts is how many linked products account n has. Every fourth
 // account has some: account 3 has one, 7 two, 11 three, 15 four, 19 one again.
@@ -112,6 +116,9 @@ func (c Config) traits(n int) traits {
 		rate:    bank.BasisPoints(100 + r.IntN(300)),
 		frozen:  r.Float64() < c.FailRate,
 		latency: c.Latency,
+	}
+	if isEmpty(n) {
+		t.balance = 0
 	}
 	for range LinkedProducts(n) {
 		t.products = append(t.products, bank.Cents(100_000+r.IntN(2_000_000)))

@@ -18,14 +18,16 @@ import (
 type Bank struct {
 	Config
 
-	mu       sync.Mutex
-	scripts  map[int]*script
-	everyone script // of the accounts that have none of their own
-	outage   outage
-	pages    pageScript
-	cues     []cue
-	released chan struct{} // closed and replaced whenever a hold is lifted
-	observer func(Call)
+	mu         sync.Mutex
+	scripts    map[int]*script
+	everyone   script // of the accounts that have none of their own
+	outage     outage
+	pages      pageScript
+	cues       []cue
+	released   chan struct{} // closed and replaced whenever a hold is lifted
+	observer   func(Call)
+	hooks      []Hook
+	correction bank.BasisPoints // added to every rate
 
 	ledgers  map[string]*ledger    // by period
 	keys     map[uint64]bank.Cents // by the hash of an idempotency key, to stay small
@@ -84,7 +86,7 @@ func (b *Bank) Credit(ctx context.Context, credit bank.Credit) error {
 
 // Paid implements bank.Bank.
 func (b *Bank) Paid(ctx context.Context, idempotencyKey string) (bank.Cents, bool, error) {
-	if err := b.answer(ctx, Call{Method: "Paid", Account: -1}); err != nil {
+	if err := b.answer(ctx, Call{Method: "Paid", Account: -1, subject: idempotencyKey}); err != nil {
 		return 0, false, err
 	}
 	b.mu.Lock()
@@ -110,7 +112,7 @@ func (b *Bank) RecordFailure(ctx context.Context, period string, failure bank.Fa
 	defer b.mu.Unlock()
 	if b.exists(n) {
 		entry := b.settle(period, n)
-		entry.Filed, entry.HasReason, entry.SaysPaid = true, failure.Reason != "", strings.Contains(strings.ToLower(failure.Reason), "paid")
+		entry.Recorded, entry.HasReason, entry.SaysPaid = true, failure.Reason != "", strings.Contains(strings.ToLower(failure.Reason), "paid")
 	}
 	return nil
 }
@@ -121,13 +123,18 @@ func (b *Bank) exists(n int) bool { return n >= 0 && n < b.Accounts }
 func (b *Bank) answer(ctx context.Context, call Call) error {
 	b.mu.Lock()
 	b.calls++
-	observer, cues := b.observer, b.dueCues()
+	observer, hooks, cues := b.observer, b.hooks, b.dueCues()
 	b.mu.Unlock()
 	for _, cue := range cues {
 		cue.act()
 	}
 	if observer != nil {
 		observer(call)
+	}
+	for _, hook := range hooks {
+		if err := hook(ctx, call); err != nil {
+			return err
+		}
 	}
 
 	b.mu.Lock()
@@ -154,6 +161,7 @@ func (b *Bank) serve(ctx context.Context, method, period, accountID string) (tra
 		return traits{}, fmt.Errorf("%q is unknown: %w", accountID, bank.ErrRejected)
 	}
 	t := b.traits(n)
+	t.rate += b.rateCorrection()
 	opens := method == "InterestDue" || method == "LoadProfile"
 	if err := b.enter(period, n, opens); err != nil {
 		return traits{}, err
@@ -168,7 +176,7 @@ func (b *Bank) serve(ctx context.Context, method, period, accountID string) (tra
 	if err := sleep(ctx, latencyOf(method, n, t.latency)); err != nil {
 		return traits{}, err
 	}
-	return t, b.trouble(Call{method, period, n}, t, opens)
+	return t, b.trouble(Call{Method: method, Period: period, Account: n}, t, opens)
 }
 
 // latencyOf shares out an account's latency, so that it takes as long in

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"context"
 	"maps"
 	"slices"
+	"sync"
 )
 
 // Call is a call to the bank.
@@ -10,6 +12,29 @@ type Call struct {
 	Method  string
 	Period  string
 	Account int // -1 if the call is not about one account
+
+	subject string // the key or the cursor of such a call
+}
+
+// Hook runs before the bank answers a call, on the caller's goroutine. An error from it is the call's answer.
+type Hook func(context.Context, Call) error
+
+// Intercept adds a hook for every call.
+func (b *Bank) Intercept(hook Hook) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.hooks = append(b.hooks, hook)
+}
+
+// InterceptFirst adds a hook for the first call of each method for each account, key or cursor.
+func (b *Bank) InterceptFirst(hook Hook) {
+	var seen sync.Map
+	b.Intercept(func(ctx context.Context, call Call) error {
+		if _, again := seen.LoadOrStore(call, true); again {
+			return nil
+		}
+		return hook(ctx, call)
+	})
 }
 
 // Observe has every call shown to observer before the bank answers it, on the

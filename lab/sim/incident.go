@@ -17,6 +17,11 @@ type Incident struct {
 	Kills   int           // likewise
 	Lasts   time.Duration // how long the outage or the slow page is, or each throttled call
 
+	// Only a step's simulated workers can play these.
+	Queued                             bool // after a kill, no worker takes an activity for as long as the incident Lasts
+	SuggestsNewRun                     bool // the server suggests continue-as-new, from Lasts into each run
+	KillAtEveryCall, DeployAtEveryCall bool // during the first call of each method for each account
+
 	// Paged is set if only a batch that reads ListAccounts can meet the incident,
 	// and Parallel if only one that has several accounts in flight can.
 	Paged, Parallel bool
@@ -68,9 +73,7 @@ var (
 	BadBank = Incident{Name: "bad-bank", ErrorSays: "page",
 		Story: "Two of the bank's errors are 3 MB long, and each page of ListAccounts repeats an account.",
 		plan: func(b *Bank, _ time.Duration) {
-			b.LongErrors(b.victim(4), b.victim(5))
-			b.Reject(b.victim(4))
-			b.Fail(1, b.victim(5))
+			LongErrors.plan(b, 0)
 			b.BreakPages(RepeatsCursor)
 		}}
 )
@@ -93,6 +96,13 @@ var (
 		Story: "After two accounts, the bank's client panics on every new credit. A repeated credit still works.",
 		plan: func(b *Bank, _ time.Duration) {
 			b.When(2, func() { b.planAll(func(s *script) { s.creditPanics = true }) })
+		}}
+
+	LongErrors = Incident{Story: "Two of the bank's errors are 3 MB long.",
+		plan: func(b *Bank, _ time.Duration) {
+			b.LongErrors(b.victim(4), b.victim(5))
+			b.Reject(b.victim(4))
+			b.Fail(1, b.victim(5))
 		}}
 
 	LongPanic = Incident{Story: "The bank's client panics on one account, with 3 MB of text.",

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"temporallab/lab/bank"
@@ -18,19 +19,24 @@ type Fault struct {
 func (b *Bank) Judge(period string, result bank.Result) []Fault {
 	audit := b.Audit(period)
 	var faults []Fault
+	lostWhy := "The batch reported success. Those customers get no interest, and nobody is told."
+	if len(audit.Lost) > 0 && !slices.ContainsFunc(audit.Lost, func(n int) bool { return !isEmpty(n) }) {
+		lostWhy = "An account that earns 0 cents needs its credit too, or the bank cannot close its period."
+	}
 	for _, harm := range []struct {
 		accounts  []int
 		what, why string
 	}{
 		{audit.CreditedTwice, "The ledger shows %s credited twice.", "Work is repeated after any retry or crash. Only an " +
 			"idempotency key that is the same each time, made of the period and the account, makes that harmless."},
-		{audit.Lost, "The ledger shows %s lost: never credited, and not recorded with RecordFailure either.",
-			"The batch reported success. Those customers get no interest, and nobody is told."},
+		{audit.Lost, "The ledger shows %s lost: never credited, and not recorded with RecordFailure either.", lostWhy},
 		{audit.WrongAmount, "The wrong amount was credited to %s.", "Each account is owed what the bank's own figures come to."},
 		{audit.WronglyFailed, "The batch recorded %s as failed, though nothing is wrong with them.", "A timeout, an outage " +
 			"or a cancellation says nothing about an account, and those customers are still owed their interest."},
 		{audit.PaidAndFailed, "The bank has paid %s, and the batch recorded a failure that does not say so.",
 			"Whoever repairs that by hand pays a second time. A try that failed may have paid: ask Bank.Paid."},
+		{audit.HalfDone, "The batch paid %s, and then left out the statement or the update of the linked products.",
+			"The batch reported success, so nobody will finish that work. Do it, or record that it is missing."},
 	} {
 		if len(harm.accounts) > 0 {
 			faults = append(faults, Fault{fmt.Sprintf(harm.what, Accounts(harm.accounts)), harm.why})
@@ -63,7 +69,7 @@ func (b *Bank) judgeNamedFailures(period string, result bank.Result) []Fault {
 	for _, failure := range result.Failures {
 		n := Number(failure.AccountID)
 		switch {
-		case !b.exists(n) || !b.Entry(period, n).Filed || named[n]:
+		case !b.exists(n) || !b.Entry(period, n).Recorded || named[n]:
 			return []Fault{{
 				fmt.Sprintf("The result names %q as a failure, which does not match the failures recorded at the bank.", failure.AccountID),
 				"Each failure must be reported once, against its own account."}}

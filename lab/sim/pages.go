@@ -45,7 +45,7 @@ func (b *Bank) All() []bank.Account { return b.page(0, b.Accounts) }
 
 // ListAccounts implements bank.Bank.
 func (b *Bank) ListAccounts(ctx context.Context, afterID string, limit int) ([]bank.Account, error) {
-	if err := b.answer(ctx, Call{Method: "ListAccounts", Account: -1}); err != nil {
+	if err := b.answer(ctx, Call{Method: "ListAccounts", Account: -1, subject: afterID}); err != nil {
 		return nil, err
 	}
 	var script pageScript

@@ -16,6 +16,8 @@ const (
 	OfflineCard   = "card-offline"    // every charge reports shop.ErrUnavailable
 )
 
+var errNoReply = fmt.Errorf("no reply: %w", shop.ErrUnavailable)
+
 // Payments is a simulated payment provider. The zero value is ready to use.
 type Payments struct {
 	mu        sync.Mutex
@@ -33,9 +35,9 @@ func (p *Payments) Charge(_ context.Context, charge shop.Charge) (string, error)
 	p.calls++
 	switch charge.CardToken {
 	case DeclinedCard:
-		return "", shop.ErrDeclined
+		return "", fmt.Errorf("code 51: %w", shop.ErrDeclined)
 	case OfflineCard:
-		return "", shop.ErrUnavailable
+		return "", errNoReply
 	}
 	i := slices.IndexFunc(p.taken, func(earlier shop.Charge) bool {
 		return charge.IdempotencyKey != "" && earlier.IdempotencyKey == charge.IdempotencyKey
@@ -46,7 +48,7 @@ func (p *Payments) Charge(_ context.Context, charge shop.Charge) (string, error)
 	}
 	if charge.CardToken == LostReplyCard && !p.replyLost {
 		p.replyLost = true
-		return "", shop.ErrUnavailable
+		return "", errNoReply
 	}
 	return fmt.Sprintf("charge-%d", i+1), nil
 }

@@ -119,6 +119,19 @@ func (b *Bank) RequireApproval(accounts ...int) {
 	b.plan(accounts, func(s *script) { s.needsApproval = true })
 }
 
+// CorrectRates raises every rate, as a bank does that has found a mistake. What is paid stays paid.
+func (b *Bank) CorrectRates() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.correction += 50
+}
+
+func (b *Bank) rateCorrection() bank.BasisPoints {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.correction
+}
+
 // Close takes accounts out of ListAccounts and rejects them. An account that
 // was ever closed is not counted as lost, since a batch may rightly miss it.
 func (b *Bank) Close(accounts ...int) {
@@ -180,6 +193,7 @@ func (b *Bank) trouble(call Call, t traits, opens bool) error {
 	case s.needsApproval:
 		entry.Bad = true
 	}
+	entry.noteOperation(call.Method)
 	return nil
 }
 

@@ -22,6 +22,9 @@ type Activities struct {
 	Payments shop.Payments
 }
 
+// maxNet is above any real cart, and so far below the largest int64 that no sum can overflow.
+const maxNet shop.Cents = 1_000_000_000_000
+
 // PriceCart adds up a cart and its VAT.
 func (a *Activities) PriceCart(_ context.Context, cart shop.Cart) (shop.Price, error) {
 	rate, ok := a.VATRates[cart.Country]
@@ -35,6 +38,9 @@ func (a *Activities) PriceCart(_ context.Context, cart shop.Cart) (shop.Price, e
 	for _, item := range cart.Items {
 		if item.Quantity < 1 || item.UnitPrice < 0 {
 			return shop.Price{}, invalidCart("item %s has quantity %d and price %d", item.SKU, item.Quantity, item.UnitPrice)
+		}
+		if item.UnitPrice > (maxNet-net)/shop.Cents(item.Quantity) {
+			return shop.Price{}, invalidCart("the cart costs more than %d cents", maxNet)
 		}
 		net += item.UnitPrice * shop.Cents(item.Quantity)
 	}

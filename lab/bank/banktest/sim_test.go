@@ -31,7 +31,7 @@ func simFixture(b *sim.Bank) banktest.Fixture {
 		Accounts: ids,
 		Received: func(id string) bank.Cents { return b.Entry(banktest.Period, sim.Number(id)).Paid },
 		Failures: func(period, id string) int {
-			if b.Entry(period, sim.Number(id)).Filed {
+			if b.Entry(period, sim.Number(id)).Recorded {
 				return 1
 			}
 			return 0

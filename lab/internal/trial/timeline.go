@@ -39,7 +39,7 @@ func outcome(entry sim.Entry) Outcome {
 		return Repeated
 	case entry.Credits == 1:
 		return Credited
-	case entry.Filed:
+	case entry.Recorded:
 		return Failed
 	}
 	return Lost

@@ -26,7 +26,7 @@ type BatchInput struct {
 
 // InterestAccrualBatch accrues a period's interest on each account in turn.
 func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	if bank.CheckPeriod(input.Period) != nil || input.ItemsPerExecutionLimit < 0 {
+	if bank.CheckPeriod(input.Period) != nil || input.CheckLimits() != nil || input.ItemsPerExecutionLimit < 0 || input.Children < 0 {
 		return bank.Result{}, errors.New("the period or the limit is wrong")
 	}
 	ctx = withActivityOptions(ctx, input.Limits)

@@ -32,7 +32,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	group.SetLimit(cmp.Or(p.Concurrency, DefaultConcurrency))
 	limiter := newLimiter(p.Rate)
 	var interrupted error
-	for _, account := range slices.SortedFunc(slices.Values(accounts), func(a, b bank.Account) int { return cmp.Compare(a.ID, b.ID) }) {
+	for _, account := range slices.SortedFunc(slices.Values(bank.Distinct(accounts)), func(a, b bank.Account) int { return cmp.Compare(a.ID, b.ID) }) {
 		if interrupted = reasonToStop(groupCtx); interrupted != nil {
 			break
 		}

@@ -23,6 +23,7 @@ type Pool struct {
 }
 
 func (p Pool) Run(ctx context.Context, accounts []bank.Account, checkpoint Checkpoint) (bank.Result, error) {
+	accounts = bank.Distinct(accounts)
 	teller := bank.Teller{Bank: bank.Guard(p.Bank, p.Limits.ForCall()), Period: p.Period, Witnesses: bank.Witnesses(accounts)}
 	teller.Bank = paced{teller.Bank, newLimiter(p.Rate)}
 	wasStalled := checkpoint.Stalled

@@ -10,6 +10,6 @@ import (
 	"temporallab/lab/labtest"
 )
 
-func TestStep12_WorkflowCodeIsDeterministic(t *testing.T) {
+func TestStep13_WorkflowCodeIsDeterministic(t *testing.T) {
 	labtest.CheckDeterminism(t, "keep workflow code deterministic")
 }

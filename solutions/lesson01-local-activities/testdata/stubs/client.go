@@ -1,0 +1,19 @@
+package checkout
+
+import (
+	"context"
+
+	"go.temporal.io/sdk/client"
+
+	"temporallab/lab/shop"
+	"temporallab/lab/todo"
+)
+
+// SubmitOrder starts an order's checkout, and waits for the receipt. It is ordinary
+// Go code, such as a web server would call.
+func SubmitOrder(ctx context.Context, c client.Client, order shop.Order) (shop.Receipt, error) {
+	// A customer may click twice, or try again after a failure.
+	//
+	// TODO (step 12): run QuickCheckoutWorkflow through c, at most once at a time for each order.
+	return shop.Receipt{}, todo.NotWritten("SubmitOrder")
+}

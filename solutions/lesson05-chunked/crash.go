@@ -1,0 +1,6 @@
+package chunked
+
+// AccountsBegunTwice is how many accounts the bank sees begin a second time, when step 12
+// kills a worker. By then three chunks of 10 are done. In the fourth, one account is in
+// flight, and a heartbeat that covers the other nine has reached the server.
+const AccountsBegunTwice = 1

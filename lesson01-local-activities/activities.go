@@ -29,6 +29,8 @@ func (a *Activities) PriceCart(ctx context.Context, cart shop.Cart) (shop.Price,
 	// VAT on the whole cart at the rate in a.VATRates, rounded half up to a cent,
 	// in integers. For an unknown country, no items, a quantity below 1 or a
 	// negative price, return temporal.NewNonRetryableApplicationError.
+	//
+	// TODO (step 7): refuse a cart whose total is too large for an int64.
 	return shop.Price{}, todo.NotWritten("PriceCart")
 }
 
@@ -38,7 +40,6 @@ func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (stri
 	//
 	// An attempt can take the money and then lose the reply, and is retried.
 	//
-	// TODO (step 7): give the charge an IdempotencyKey that names the order. Return
-	// a non-retryable error for an order with no ID, and for shop.ErrDeclined.
+	// TODO (step 7): charge each order at most once, and do not retry what cannot succeed.
 	return "", todo.NotWritten("ChargeCard")
 }

@@ -12,7 +12,7 @@ func AddressWorkflow(ctx workflow.Context, postalCode string) (string, error) {
 	// history that it wrote there.
 	//
 	// TODO (step 9): make new executions run NormalizePostalCode as a local
-	// activity. Keep this code for the old ones, behind workflow.GetVersion.
+	// activity. Executions that began with this code must still replay and finish.
 	regularCtx := workflow.WithActivityOptions(ctx, workflow.ActivityOptions{StartToCloseTimeout: 10 * time.Second})
 	normalize := workflow.ExecuteActivity(regularCtx, NormalizePostalCode, postalCode)
 

@@ -21,8 +21,8 @@ func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, 
 
 	// Somebody made this local to save events. Run step 11 to see what that costs.
 	//
-	// TODO (step 11): make it a regular activity, with a HeartbeatTimeout of 30 seconds.
-	// The goroutine above can also lose a signal that comes at the last moment. Fix that too.
+	// TODO (step 11): let the server watch this slow work, and notice a dead worker.
+	// The workflow can also lose a signal that comes at the last moment. Fix that too.
 	renderCtx := workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
 		StartToCloseTimeout: 5 * time.Minute,
 		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Second, MaximumAttempts: 3},
@@ -37,7 +37,7 @@ func RenderInvoice(ctx context.Context, invoice shop.Invoice) error {
 		if err := shop.RenderPage(ctx, invoice, page); err != nil {
 			return err
 		}
-		// TODO (step 11): call activity.RecordHeartbeat after each page.
+		// TODO (step 11): let the server know that this worker is alive.
 	}
 	return nil
 }

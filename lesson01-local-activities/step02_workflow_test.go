@@ -14,7 +14,7 @@ import (
 )
 
 func TestStep02_TwoLocalActivitiesAndARegularOne(t *testing.T) {
-	labtest.InMemory(t, "run two activities locally, and one not", "workflow.go, activities.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "run two local activities and a regular one", "workflow.go, activities.go", func(step *labtest.Step) {
 		payments := &sim.Payments{}
 		env := envWithActivities(step, payments)
 

@@ -20,9 +20,11 @@ func QuickCheckoutWorkflow(ctx workflow.Context, order shop.Order) (shop.Receipt
 	//
 	//	var activities *Activities // then pass activities.PriceCart
 	//
-	// TODO (step 3): give the local activities 2 seconds an attempt and 5 in all,
-	// with 3 attempts from 100 ms apart. Give the charge 30 seconds and 5 attempts.
+	// TODO (step 3): allow each local activity 3 attempts of 2 seconds, and 5 seconds
+	// in all, with a first wait of 100 ms. Allow the charge 5 attempts of 30 seconds.
 	//
 	// TODO (step 5): give each local activity a Summary of its own.
+	//
+	// TODO (step 7): if nobody knows whether the card was charged, say so with shop.ChargeUnknown.
 	return shop.Receipt{}, todo.NotWritten("QuickCheckoutWorkflow")
 }

@@ -1,6 +1,12 @@
 package children
 
-import "temporallab/lab/todo"
+import (
+	"errors"
+
+	"go.temporal.io/sdk/temporal"
+
+	"temporallab/lab/todo"
+)
 
 // AccountRejected is the type of an ApplicationError that speaks about one
 // account, and not about the bank or the batch.
@@ -19,8 +25,15 @@ func classify(err error) error {
 	return todo.NotWritten("classify")
 }
 
-// A child's error reaches its parent as a chain of causes, which may hold
-// several ApplicationErrors.
-//
-// TODO (step 4): write a function that walks the chain with errors.Unwrap, and
-// returns the Message of the one whose Type is AccountRejected, if there is one.
+// rejection returns the reason if one of err's causes is an AccountRejected error.
+// One call of errors.As could stop too soon: an error that a child made with
+// fmt.Errorf reaches its parent as an ApplicationError too.
+func rejection(err error) (reason string, rejected bool) {
+	for ; err != nil; err = errors.Unwrap(err) {
+		var cause *temporal.ApplicationError
+		if errors.As(err, &cause) && cause.Type() == AccountRejected {
+			return cause.Message(), true
+		}
+	}
+	return "", false
+}

@@ -18,7 +18,7 @@ import (
 )
 
 func TestStep01_TheCreditIsPaidOnceAndErrorsAreSorted(t *testing.T) {
-	labtest.InMemory(t, "credit once, and sort the errors", "credit.go, errors.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "credit once, and classify the errors", "credit.go, errors.go", func(step *labtest.Step) {
 		b := step.NewBank(sim.Config{Accounts: 3})
 		env := step.NewActivityEnv()
 		env.RegisterActivity(&children.Activities{Bank: b})

@@ -17,7 +17,7 @@ import (
 )
 
 func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
-	labtest.InMemory(t, "report a bad account, and go on", "workflow.go, errors.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "report a bad account, and go on", "workflow.go", func(step *labtest.Step) {
 		b := step.NewBank(sim.Config{Accounts: 4})
 		b.Reject(1)
 		b.Observe(func(call sim.Call) { // account 2 is frozen at the last moment
@@ -27,8 +27,8 @@ func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
 		})
 		chain := runBatch(step, b, impatient(step, batchOf(b)))
 		if chain.Err != nil && strings.Contains(chain.Err.Error(), "frozen") {
-			step.Failf("One frozen account ended the batch, and those behind it were not paid.\n\nLook through all of " +
-				"the child's error for the type AccountRejected. errors.Is cannot find bank.ErrRejected in it, " +
+			step.Failf("One frozen account ended the batch, and those behind it were not paid.\n\nThe function rejection " +
+				"looks through all of the child's error for the type AccountRejected. errors.Is cannot find bank.ErrRejected in it, " +
 				"and errors.As stops at the first ApplicationError, which may be your own fmt.Errorf.")
 		}
 		step.Must(chain.Err)

@@ -13,7 +13,7 @@ import (
 )
 
 func TestStep09_APaidAccountIsNeverCountedAsFailed(t *testing.T) {
-	labtest.InMemory(t, "fail after the credit", "account.go, workflow.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "handle a failure after the credit", "account.go, workflow.go", func(step *labtest.Step) {
 		b := bankThatFreezesAfterPaying(step)
 		chain := runBatch(step, b, batchOf(b))
 		step.Must(chain.Err)

@@ -17,7 +17,7 @@ import (
 )
 
 func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
-	labtest.InMemory(t, "outlast trouble that passes", "workflow.go, account.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "survive temporary trouble", "workflow.go, account.go", func(step *labtest.Step) {
 		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 6, Latency: time.Second}) }
 		run := func(incident sim.Incident) labtest.Outcome { return meet(step, newBank(), bank.Limits{}, incident) }
 

@@ -16,7 +16,7 @@ import (
 )
 
 func TestStep14_OneAccountNeverStopsTheOthers(t *testing.T) {
-	labtest.InMemory(t, "tell a bad account from a bad bank", "workflow.go, trouble.go, errors.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "find out if the account or the bank is at fault", "workflow.go, trouble.go, errors.go", func(step *labtest.Step) {
 		drill(step).CheckLastingTrouble()
 		drill(step).CheckOutagesOf("Rate", "ProductBalance", "BonusRate", "Credit", "UpdateLinkedProducts", "SendStatement")
 

@@ -19,7 +19,7 @@ import (
 )
 
 func TestStep04_RetriesAreBoundedAndAnOutageFailsTheRun(t *testing.T) {
-	labtest.InMemory(t, "retry alone, and fail in an outage", "workflow.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "retry one account, and fail in an outage", "workflow.go", func(step *labtest.Step) {
 		// Account 1 times out twice, and the reply to account 2's credit is lost.
 		b := step.NewBank(sim.Config{Accounts: 4})
 		b.Fail(2, 1)

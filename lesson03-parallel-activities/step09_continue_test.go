@@ -17,7 +17,7 @@ import (
 )
 
 func TestStep09_ARunDrainsAndContinuesAsNew(t *testing.T) {
-	labtest.InMemory(t, "drain, then continue as new", "workflow.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "wait, then continue as new", "workflow.go", func(step *labtest.Step) {
 		// accountsByRun runs 12 accounts of a second each, 3 at a time, and returns
 		// how many were in the input of each run.
 		accountsByRun := func(perRun int, prepare func(int, *testsuite.TestWorkflowEnvironment)) (sizes []int) {

@@ -17,7 +17,7 @@ import (
 )
 
 func TestStep11_AnAccountListedTwiceCountsOnce(t *testing.T) {
-	labtest.InMemory(t, "count each account once, as what it is", "workflow.go, activities.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "count each account once, and correctly", "workflow.go, activities.go", func(step *labtest.Step) {
 		// Some repeats are in the same run as the first mention, and some in a later one.
 		b := step.NewBank(sim.Config{Accounts: 6})
 		b.Reject(4, 1)

@@ -14,7 +14,7 @@ import (
 )
 
 func TestStep12_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
-	labtest.InMemory(t, "outlast trouble that passes", "workflow.go, activities.go, pulse.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "survive temporary trouble", "workflow.go, activities.go, pulse.go", func(step *labtest.Step) {
 		const concurrency = 5
 		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 60, Latency: time.Second}) }
 		run := func(incident sim.Incident) labtest.Outcome {

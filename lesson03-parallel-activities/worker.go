@@ -15,8 +15,8 @@ const TaskQueue = "interest-parallel"
 func WorkerOptions() worker.Options {
 	// By default a worker runs 1,000 activities at once, and starts 100,000 a second.
 	//
-	// TODO (step 7): hold it to what the bank allows each worker, which is 100
-	// accounts at once and 500 a second. Disable eager activities, which skip the rate.
+	// TODO (step 7): limit it to what the bank allows each worker, which is 100
+	// accounts at once and 500 a second. No activity may skip those limits.
 	return worker.Options{
 		// Time for the accounts in flight to finish when the worker is told to stop.
 		WorkerStopTimeout: 20 * time.Second,

@@ -17,7 +17,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 		return bank.Result{}, err
 	}
 
-	// TODO (step 11): drop the repeats from input.Accounts, and keep its order.
+	// TODO (step 11): the list may name an account twice.
 
 	// Fan out. workflow.ExecuteActivity returns a Future at once, and waits for nothing.
 	//
@@ -31,13 +31,11 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	//
 	// TODO (step 5): put the account's ID in its activity's Summary.
 	//
-	// TODO (step 8): keep at most input.Concurrency pending (100 if it is 0, and never
-	// over 1,000). Start the next as soon as any one ends, and none after an outage.
+	// TODO (step 8): keep at most input.Concurrency activities pending.
 	//
-	// TODO (step 9): start no more after input.AccountsPerRun (1,000 if it is 0), or
-	// once the server suggests continue-as-new. Always start at least one.
+	// TODO (step 9): keep each run short.
 	//
-	// TODO (step 10): set WaitForCancellation, and start no more once ctx is cancelled.
+	// TODO (step 10): start no more accounts after a cancellation.
 	//
 	// TODO (step 12): three attempts last three seconds, and a dead worker's accounts
 	// wait five minutes. Embed bank.Limits in the inputs, and go on trying until its deadline.
@@ -50,10 +48,8 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	//
 	// TODO (step 4): after any other error, wait for the rest and then return it.
 	//
-	// TODO (step 9): count on from input.Totals. If accounts are left, continue as new
-	// with those and the totals.
+	// TODO (step 9): the last run must return the totals of the whole batch.
 	//
-	// TODO (step 10): if ctx was cancelled, return ctx.Err(), ahead of any other
-	// error, and do not continue as new.
+	// TODO (step 10): a cancelled batch must end as Canceled, when its activities have ended.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatchParallelActivities")
 }

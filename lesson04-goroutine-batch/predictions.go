@@ -4,7 +4,7 @@ import "temporallab/lab/todo"
 
 // Step 5 checks these against real histories. A workflow with nothing in it has
 // 5 events. An activity adds 3, and the workflow task that takes its result 3
-// more. A heartbeat goes to the server, but is no event.
+// more. What do the accounts and the heartbeats add?
 //
 // TODO (step 5): replace each guess with a number, and drop the import.
 const (

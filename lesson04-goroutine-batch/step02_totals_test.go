@@ -13,7 +13,7 @@ import (
 )
 
 func TestStep02_EveryAccountIsAccountedFor(t *testing.T) {
-	labtest.InMemory(t, "account for every account", "pool.go, account.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "finish every account", "pool.go, account.go", func(step *labtest.Step) {
 		for _, accounts := range []int{0, 1, 200} {
 			b := step.NewBank(sim.Config{Accounts: accounts})
 			finish(step, b, startBatch(step, b, 10))

@@ -15,7 +15,7 @@ import (
 )
 
 func TestStep04_HeartbeatsFollowTheClock(t *testing.T) {
-	labtest.InMemory(t, "heartbeat by the clock", "heartbeat.go, pool.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "send heartbeats on a timer", "heartbeat.go, pool.go", func(step *labtest.Step) {
 		b := step.NewBank(sim.Config{Accounts: 50})
 		b.HoldAll()
 		goroutinesBefore := goleak.IgnoreCurrent()

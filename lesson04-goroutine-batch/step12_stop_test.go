@@ -13,7 +13,7 @@ import (
 )
 
 func TestStep12_AStoppingWorkerHandsOver(t *testing.T) {
-	labtest.InMemory(t, "hand over when the worker stops", "pool.go, heartbeat.go, worker.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "save progress when the worker stops", "pool.go, heartbeat.go, worker.go", func(step *labtest.Step) {
 		b := step.NewBank(sim.Config{Accounts: 1000, Latency: 900 * time.Millisecond})
 		first := startBatch(step, b, 10)
 		step.Advance(3 * time.Second)

@@ -14,7 +14,7 @@ import (
 )
 
 func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
-	labtest.InMemory(t, "outlast trouble that passes", "workflow.go, account.go, pool.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "survive temporary trouble", "workflow.go, account.go, pool.go", func(step *labtest.Step) {
 		const concurrency = 20
 		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 240, Latency: time.Second}) }
 		run := func(incident sim.Incident) labtest.Outcome {

@@ -16,7 +16,7 @@ import (
 )
 
 func TestStep14_OneAccountNeverStopsTheOthers(t *testing.T) {
-	labtest.InMemory(t, "tell a bad account from a bad bank", "account.go, pool.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "find out if the account or the bank is at fault", "account.go, pool.go", func(step *labtest.Step) {
 		drill(step).CheckLastingTrouble()
 		drill(step).CheckOutagesOf("InterestDue", "Credit")
 		meet(step, step.NewBank(sim.Config{Accounts: 10}), 1, bank.Limits{}, sim.StuckCredits, sim.Own("The Concurrency is 1.")).

@@ -33,7 +33,7 @@ func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (ban
 	// as it is, and return its result. Give it 30 minutes an attempt, a heartbeat
 	// timeout of 30 seconds, and 3 attempts.
 	//
-	// TODO (step 10): set WaitForCancellation in its options.
+	// TODO (step 10): a cancelled batch must end as Canceled, when its pool has stopped.
 	//
 	// TODO (step 13): deployments and outages use up attempts. Embed bank.Limits in
 	// BatchInput, and go on trying until its deadline.

@@ -46,7 +46,7 @@ type Work struct {
 
 // Choose picks the pattern for a batch.
 func Choose(batch Batch) Pattern {
-	// TODO (step 16): return the Pattern that the README's questions lead to.
+	// TODO (step 16): return the best Pattern for the batch.
 	return ""
 }
 

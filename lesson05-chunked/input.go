@@ -13,11 +13,13 @@ const (
 	// DefaultChunkSize is how many accounts one activity takes.
 	DefaultChunkSize = 500
 
-	// DefaultChunksPerRun keeps a run at about 600 events, which replay in a moment.
+	// DefaultChunksPerRun keeps a run short enough to replay in a moment.
 	DefaultChunksPerRun = 100
 )
 
 // BatchInput starts a batch, and is all that one run can tell the next.
+//
+// TODO (step 3): it must not grow as the batch goes on.
 type BatchInput struct {
 	Period       string
 	ChunkSize    int // 0 means DefaultChunkSize
@@ -28,6 +30,14 @@ type BatchInput struct {
 	Cursor string      // the batch is finished with every account up to this ID
 	Totals bank.Result // of those accounts
 	Paused bool
+	Chunks []bank.Result // the result of each chunk, for the support team
+}
+
+// advancePast moves the batch past a finished chunk.
+func (in *BatchInput) advancePast(cursor string, chunk bank.Result) {
+	in.Cursor = cursor
+	in.Totals.Merge(chunk)
+	in.Chunks = append(in.Chunks, chunk)
 }
 
 // withDefaults fills in the sizes that were left out, and refuses an input that makes no sense.

@@ -17,7 +17,7 @@ import (
 )
 
 func TestStep03_WhatARunCarriesDoesNotGrow(t *testing.T) {
-	labtest.InMemory(t, "keep the input small", "workflow.go, activities.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "keep the input small", "input.go, workflow.go", func(step *labtest.Step) {
 		const (
 			budget = 6000 // bytes: room for 20 named failures with long reasons
 			slack  = 50   // bytes: a count may gain a digit

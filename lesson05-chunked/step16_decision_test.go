@@ -83,7 +83,7 @@ func TestStep16_ChoosesThePatternForTheJob(t *testing.T) {
 		for _, s := range scenarios {
 			switch chosen := chunked.Choose(s.batch); {
 			case chosen == "":
-				step.Failf("Choose gives no answer for %s.\n\nThe README has the questions to ask.", s.job)
+				step.Failf("Choose gives no answer for %s.\n\nEach lesson's README says when to use its pattern.", s.job)
 			case !slices.Contains(s.right, chosen):
 				step.Failf("For %s, you chose %s. Better is %s.\n\n%s", s.job, chosen, s.right[0], s.why)
 			}

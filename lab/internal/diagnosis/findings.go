@@ -34,14 +34,14 @@ type Step struct {
 }
 
 var (
-	localStep     = Step{1, 2, "run two activities locally, and one not"}
+	localStep     = Step{1, 2, "run two local activities and a regular one"}
 	slowLocalStep = Step{1, 11, "take slow work out of a local activity"}
 	childrenStep  = Step{2, 15, "run several children at once"}
 	fanOutStep    = Step{3, 2, "fan out, then fan in"}
 	windowStep    = Step{3, 8, "slide a window"}
-	continueStep  = Step{3, 9, "drain, then continue as new"}
+	continueStep  = Step{3, 9, "wait, then continue as new"}
 	ownInputStep  = Step{3, 5, "count the events"}
-	heartbeatStep = Step{4, 4, "heartbeat by the clock"}
+	heartbeatStep = Step{4, 4, "send heartbeats on a timer"}
 	chunkStep     = Step{5, 1, "process one chunk"}
 	cursorStep    = Step{5, 3, "keep the input small"}
 )

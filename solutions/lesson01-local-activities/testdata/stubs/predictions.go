@@ -17,8 +17,7 @@ const (
 )
 
 // Step 8 kills a worker in the middle of a checkout, and another finishes it.
-// These are how often PriceCart runs in all, on both workers together. Markers
-// reach the server only when the workflow task that holds them completes.
+// These are how often PriceCart runs in all, on both workers together.
 //
 // TODO (step 8): replace each guess with a number, and drop the import.
 const (

@@ -34,22 +34,17 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 	// TODO (step 3): for each account in turn, run InterestAccrualAccount with
 	// workflow.ExecuteChildWorkflow, wait for it, and count it with Result.AddCredit.
 	//
-	// TODO (step 4): if the account was rejected, run RecordFailure, count it with
-	// Result.AddFailure and go on. Any other error ends the batch.
+	// TODO (step 4): if rejection says that the account was rejected, run RecordFailure, count
+	// it with Result.AddFailure and go on. Any other error ends the batch.
 	//
-	// TODO (step 7): give each child its AccountWorkflowID, and let only a child
-	// that did not complete be started again. If the ID is refused, ask HasCompleted:
-	// count the account as AlreadyCredited if so, and end the batch with an error if not.
+	// TODO (step 7): a second batch must run only the accounts that did not complete.
 	//
-	// TODO (step 8): between accounts, continue as new at the limit (400 by default)
-	// or when the server suggests it, with the totals and only the accounts left.
+	// TODO (step 8): keep each run short, and still return the totals of the whole batch.
 	//
-	// TODO (step 9): a rejected account may have been paid. Use the SetAside activity.
+	// TODO (step 9): a rejected account may have been paid.
 	//
-	// TODO (step 10): once cancelled, do not continue as new. Set the ParentClosePolicy
-	// that cancels the child if the batch is terminated.
+	// TODO (step 10): a cancellation must end the batch, and must reach its child.
 	//
-	// TODO (step 13): an outage must not end the batch. Embed bank.Limits in BatchInput,
-	// and come back to an account whose child failed, until the deadline.
+	// TODO (step 13): an outage must not end the batch before its deadline.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatch")
 }

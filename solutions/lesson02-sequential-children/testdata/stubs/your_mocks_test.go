@@ -9,7 +9,7 @@ import "testing"
 func TestWithMocks(t *testing.T) {
 	// A mock can return any value or error, and can see the input that it gets.
 	//
-	// TODO (step 6): test the sum of the linked products, a statement that cannot be sent,
-	// and the batch's totals. You may write a function for each.
+	// TODO (step 6): test the sum of the linked products, and the batch's totals.
+	// You may write a function for each.
 	t.Skip("not written yet")
 }

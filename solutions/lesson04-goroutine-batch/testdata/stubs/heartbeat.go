@@ -9,6 +9,6 @@ func startHeartbeats(ctx context.Context, progress *progress) (stop func()) {
 	// TODO (step 4): start a goroutine that calls activity.RecordHeartbeat with
 	// progress.snapshot(), at least once a second. stop must end that goroutine.
 	//
-	// TODO (step 12): make stop record one last heartbeat.
+	// TODO (step 12): the progress since the last tick must not be lost.
 	return func() {}
 }

@@ -34,13 +34,10 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	// TODO (step 7): skip the accounts that the checkpoint covers. from shares any
 	// slice or map of yours with progress, unless you clone it above.
 	//
-	// TODO (step 10): when ctx is cancelled, start no more accounts, wait for those
-	// in flight, and return an error.
+	// TODO (step 10): stop cleanly when the batch is cancelled.
 	//
-	// TODO (step 12): when activity.GetWorkerStopChannel closes, start no more
-	// accounts, let those in flight finish, and return an error.
+	// TODO (step 12): stop cleanly when the worker is told to stop, and lose no progress.
 	//
-	// TODO (step 13): when one account meets an outage, start no more. Leave the calls
-	// that are running alone, and make few calls until the bank is back.
+	// TODO (step 13): make few calls while the bank is down, and many while it is only busy.
 	return progress.snapshot().Result, todo.NotWritten("Pool.Run")
 }

@@ -13,9 +13,9 @@ const TaskQueue = "interest-pool"
 func WorkerOptions() worker.Options {
 	// By default a stopping worker waits for nothing, and the SDK holds heartbeats back.
 	//
-	// TODO (step 12): set WorkerStopTimeout to 20 seconds.
+	// TODO (step 12): give the accounts in flight time to finish.
 	//
-	// TODO (step 16): set MaxHeartbeatThrottleInterval to a second.
+	// TODO (step 16): let a crash lose only a few seconds of work.
 	return worker.Options{}
 }
 

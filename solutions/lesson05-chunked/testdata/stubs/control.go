@@ -20,7 +20,5 @@ type Progress struct {
 
 // A pause lets the running chunk finish, and holds back the next.
 //
-// TODO (step 9): write two helpers here, and call them from the workflow. One reads
-// every PauseSignal that has arrived into input.Paused, without blocking: a run must
-// do that last of all before it continues as new. The other, for before each chunk,
-// waits until the batch is not paused, and returns an error if it is cancelled.
+// TODO (step 9): this file is a good place for the functions that read the signals,
+// and that wait while the batch is paused.

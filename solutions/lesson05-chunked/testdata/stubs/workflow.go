@@ -19,8 +19,8 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	// The next run knows only the input that this one hands it, so keep the batch's state in input.
 	//
 	// TODO (step 2): run ProcessChunk from input.Cursor, with 10 minutes an attempt and
-	// a heartbeat timeout of 30 seconds. Move the cursor, and Merge the chunk's result
-	// into input.Totals. If the chunk is Done, return the totals. If not, continue as new.
+	// a heartbeat timeout of 30 seconds. Give its cursor and its result to
+	// input.advancePast. If the chunk is Done, return the totals. If not, continue as new.
 	//
 	// TODO (step 4): take up to input.ChunksPerRun chunks before you continue as new,
 	// and fewer if the server suggests it.
@@ -29,6 +29,6 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	//
 	// TODO (step 9): answer ProgressQuery and obey PauseSignal: see control.go.
 	//
-	// TODO (step 10): set WaitForCancellation, and do not go on once ctx.Err() is set.
+	// TODO (step 10): a cancelled batch must end as Canceled, when its pool has stopped.
 	return input.Totals, todo.NotWritten("InterestAccrualBatchChunked")
 }

@@ -1,7 +1,7 @@
 package checkout_test
 
 // An activity is a plain Go function, and the SDK's TestActivityEnvironment runs
-// one by itself. What is Temporal's is the kind of error that it returns: any
+// one by itself. Temporal cares about the kind of error that it returns: any
 // error is retried, unless it is an ApplicationError marked non-retryable.
 
 import (

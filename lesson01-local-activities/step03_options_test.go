@@ -2,7 +2,7 @@ package checkout_test
 
 // A local activity runs inside a workflow task, which has 10 seconds by default.
 // So it needs two timeouts, one for an attempt and one for all of them, and its
-// retries must be few and quick. The clock here is simulated: a hang is free.
+// retries must be few and quick. The clock here is simulated: a hang takes no time.
 
 import (
 	"cmp"
@@ -79,7 +79,7 @@ func checkLocalOptions(step *labtest.Step, name string, options workflow.LocalAc
 		step.Failf("%s has a StartToCloseTimeout and no ScheduleToCloseTimeout.\n\nFor a local activity the SDK then "+
 			"uses the first as both, so one attempt that hangs takes all the time there is, and is never retried.", name)
 	case attempt == 0 || 2*attempt > total:
-		step.Failf("%s has %v an attempt (StartToCloseTimeout) and %v in all.\n\nAn attempt that hangs must "+
+		step.Failf("%s has %v for each attempt (StartToCloseTimeout) and %v in all.\n\nAn attempt that hangs must "+
 			"leave time for another.", name, attempt, total)
 	case total >= 8*time.Second:
 		step.Failf("%s may take %v in all.\n\nAt 80%% of the workflow task's 10 seconds the worker has to ask for "+
@@ -92,7 +92,7 @@ func checkLocalOptions(step *labtest.Step, name string, options workflow.LocalAc
 
 func checkChargeOptions(step *labtest.Step, options workflow.ActivityOptions) {
 	if options.StartToCloseTimeout < 10*time.Second || options.StartToCloseTimeout > time.Minute {
-		step.Failf("ChargeCard has %v an attempt, and should have 30s.\n\nMuch less gives up on a slow provider. "+
+		step.Failf("ChargeCard has %v for each attempt, and should have 30s.\n\nMuch less gives up on a slow provider. "+
 			"Much more keeps the customer waiting after a worker's crash.", options.StartToCloseTimeout)
 	}
 	retries := cmp.Or(options.RetryPolicy, &temporal.RetryPolicy{})
@@ -110,7 +110,7 @@ func checkChargeOptions(step *labtest.Step, options workflow.ActivityOptions) {
 	checkNoShortTimeout(step, "ChargeCard", options)
 	if options.HeartbeatTimeout > 0 && options.HeartbeatTimeout < options.StartToCloseTimeout {
 		step.Failf("ChargeCard has a HeartbeatTimeout of %v.\n\nIt makes one call, and sends no heartbeat meanwhile. "+
-			"The server would give up a slow charge that is about to succeed.", options.HeartbeatTimeout)
+			"The server would time out a slow charge that is about to succeed.", options.HeartbeatTimeout)
 	}
 }
 

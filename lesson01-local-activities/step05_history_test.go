@@ -48,7 +48,7 @@ func TestStep05_TwoMarkersAndOneScheduledActivity(t *testing.T) {
 		for _, marker := range markers {
 			if marker.GetMarkerRecordedEventAttributes().GetWorkflowTaskCompletedEventId() != task {
 				step.Failf("The markers and the charge were written by different workflow tasks.\n\nSomething between " +
-					"them waits for the server, a timer perhaps, which spends the round trip that local activities save.")
+					"them waits for the server, a timer perhaps, which costs the round trip that local activities save.")
 			}
 		}
 		if first, second := history.Summary(markers[0]), history.Summary(markers[1]); first == "" || second == "" || first == second {

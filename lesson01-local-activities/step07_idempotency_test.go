@@ -2,7 +2,7 @@ package checkout_test
 
 // Temporal runs an activity at least once, not exactly once. When a reply is
 // lost, nobody can tell whether the money moved, and the activity is retried.
-// Only an idempotency key, honoured by the provider, makes that safe.
+// Only an idempotency key, which the provider checks, makes that safe.
 
 import (
 	"context"
@@ -46,14 +46,14 @@ func TestStep07_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 		step.Must(server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil))
 		if len(payments.Taken()) != 1 {
 			step.Failf("The same order was submitted again, as a new workflow, and charged again.\n\n" +
-				"The key must name the order. A run ID or a workflow ID names only one try at it.")
+				"The key must name the order. A run ID or a workflow ID names only one attempt to submit it.")
 		}
 
 		again := order
 		again.CardToken, again.Cart = "card-2", cartOf("FR", 500, 1)
 		if _ = server.Start(checkout.QuickCheckoutWorkflow, again).Wait(nil); len(payments.Taken()) != 1 {
 			step.Failf("The same order was submitted again, with another card and a new price, and was charged a second time.\n\n" +
-				"That is what a customer does who got no answer. Make the key from the order's ID alone.")
+				"A customer who got no answer does that. Make the key from the order's ID alone.")
 		}
 
 		long := strings.Repeat("order-1", 12)
@@ -62,7 +62,7 @@ func TestStep07_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 			step.Must(server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil))
 			if len(payments.Taken()) != i+2 {
 				step.Failf("A second order, on the same card and for the same amount, was not charged. Its ID is %q.\n\nIts key was an "+
-					"earlier order's, so the provider took it for a repeat. Make the key from the order's whole ID.", id)
+					"earlier order's, so the provider treated it as a repeat. Make the key from the order's whole ID.", id)
 			}
 		}
 
@@ -126,7 +126,7 @@ func checkNoAnswer(step *labtest.Step) {
 		ApplicationFailureInfo: &failurepb.ApplicationFailureInfo{Type: "PanicError"},
 	}}
 	for how, ending := range map[string]error{
-		"Each ran into its timeout.":                    temporal.NewTimeoutError(enumspb.TIMEOUT_TYPE_START_TO_CLOSE, nil),
+		"Each reached its timeout.":                    temporal.NewTimeoutError(enumspb.TIMEOUT_TYPE_START_TO_CLOSE, nil),
 		"The provider's client panicked on each reply.": temporal.GetDefaultFailureConverter().FailureToError(panicked),
 	} {
 		step.BeforeActivity(func(_ context.Context, run labtest.ActivityRun) error {

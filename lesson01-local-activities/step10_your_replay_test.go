@@ -1,6 +1,6 @@
 package checkout_test
 
-// A replay test is the only test that speaks for the executions that are already
+// A replay test is the only test that protects the executions that are already
 // running. It sees only the paths that its histories took, so it matters which
 // histories you give it.
 

@@ -59,7 +59,7 @@ func TestStep01_TheCreditIsPaidOnceAndErrorsAreSorted(t *testing.T) {
 		switch err := credit(period, 2); {
 		case !errors.As(err, &application) || !application.NonRetryable():
 			step.Failf("The bank rejected an account, and CreditInterest returned no non-retryable error.\n\n" +
-				"The account will be just as frozen next time, and every account behind it waits through the retries.")
+				"The account will be just as frozen next time, and every account after it waits through the retries.")
 		case application.Type() != children.AccountRejected || !strings.Contains(application.Message(), "frozen"):
 			step.Failf("A rejection has the type %q and the message %q.\n\nIt needs the type AccountRejected, by which "+
 				"the batch will know it, and the bank's own words.", application.Type(), application.Message())

@@ -36,13 +36,13 @@ func TestStep02_AnAccountTakesSixActivitiesOrTenToThirteen(t *testing.T) {
 		b.Fail(3, 1)
 		b.LoseReply(1)
 		if _, err := runAccount(step, b, 1); err != nil {
-			step.Failf("The bank timed out three times, and the workflow gave up.\n\nA passing fault should not " +
+			step.Failf("The bank timed out three times, and the workflow gave up.\n\nA temporary fault should not " +
 				"stop a batch. Give each activity 5 attempts.")
 		}
 
 		b.Fail(1000, 4)
 		if _, err := runAccount(step, b, 4); err == nil {
-			step.Failf("The bank timed out for good, and the workflow completed.\n\nOnce the attempts are spent, return the error.")
+			step.Failf("The bank timed out every time, and the workflow completed.\n\nOnce the attempts are used up, return the error.")
 		}
 
 		b.Reject(2)
@@ -67,8 +67,8 @@ func checkActivities(step *labtest.Step, n int, commands []labtest.Command) (nam
 			step.Failf("%s is not a regular activity.\n\nThis pattern is chosen for the server's record of each operation.", command.Name)
 		}
 		if timeout := command.Activity.StartToCloseTimeout; timeout < 10*time.Second || timeout > 2*time.Minute {
-			step.Failf("%s has %v an attempt (StartToCloseTimeout), and should have a minute.\n\nMuch less gives up on a "+
-				"slow bank. After a worker's crash, the whole batch stands still for this long.", command.Name, timeout)
+			step.Failf("%s has %v for each attempt (StartToCloseTimeout), and should have a minute.\n\nMuch less gives up on a "+
+				"slow bank. After a worker's crash, the whole batch waits for this long.", command.Name, timeout)
 		}
 		names = append(names, command.Name)
 	}
@@ -78,7 +78,7 @@ func checkActivities(step *labtest.Step, n int, commands []labtest.Command) (nam
 	}
 	for _, name := range names[:max(slices.Index(names, "CreditInterest"), 0)] {
 		if name == "SendStatement" || name == "UpdateLinkedProducts" {
-			step.Failf("%s ran before CreditInterest.\n\nIt announces a payment that may yet fail.", name)
+			step.Failf("%s ran before CreditInterest.\n\nIt announces a payment that may still fail.", name)
 		}
 	}
 	return names

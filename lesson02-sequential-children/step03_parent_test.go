@@ -39,7 +39,7 @@ func TestStep03_ChildrenRunOneAfterAnother(t *testing.T) {
 
 		if started := len(step.Commands("InterestAccrualAccount")); started != len(listed) {
 			step.Failf("The batch started %d child workflows for %d accounts.\n\nCalled as a plain function, the "+
-				"account's workflow has no ID and no history of its own: it all lands in the parent's.", started, len(listed))
+				"account's workflow has no ID and no history of its own: it all goes into the parent's.", started, len(listed))
 		}
 		if b.Peak() > 1 {
 			step.Failf("The bank was working on %d accounts at once.\n\nWait for each child before you start the next. "+

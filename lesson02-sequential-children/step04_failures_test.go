@@ -1,7 +1,7 @@
 package children_test
 
 // A child's failure is only an error from Get, and the parent decides what it
-// means. A frozen account is that account's problem: file it and go on. A bank
+// means. A frozen account is that account's problem: record it and go on. A bank
 // that is down is the batch's problem, and must not look like many bad accounts.
 
 import (
@@ -27,7 +27,7 @@ func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
 		})
 		chain := runBatch(step, b, impatient(step, batchOf(b)))
 		if chain.Err != nil && strings.Contains(chain.Err.Error(), "frozen") {
-			step.Failf("One frozen account ended the batch, and those behind it were not paid.\n\nThe function rejection " +
+			step.Failf("One frozen account ended the batch, and those after it were not paid.\n\nThe function rejection " +
 				"looks through all of the child's error for the type AccountRejected. errors.Is cannot find bank.ErrRejected in it, " +
 				"and errors.As stops at the first ApplicationError, which may be your own fmt.Errorf.")
 		}
@@ -64,9 +64,9 @@ func requireBatchFails(step *labtest.Step, trouble string, arrange func(*sim.Ban
 	arrange(b)
 	switch chain := runBatch(step, b, impatient(step, batchOf(b))); {
 	case chain.Err == nil:
-		step.Failf("The batch reported success although %s.\n\nNobody looks into a batch that succeeded. Fail it, "+
+		step.Failf("The batch reported success although %s.\n\nNobody checks a batch that succeeded. Fail it, "+
 			"so that somebody runs it again when the bank is back.", trouble)
 	case b.Audit(period).Failed > 0:
-		step.Failf("The batch filed an account as failed because %s.\n\nOnly a rejection speaks about an account.", trouble)
+		step.Failf("The batch recorded an account as failed because %s.\n\nOnly a rejection means that the account is bad.", trouble)
 	}
 }

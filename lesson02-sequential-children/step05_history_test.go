@@ -2,7 +2,7 @@ package children_test
 
 // Each child has a history of its own, so the parent's shows only a small part
 // of what the batch costs. This step runs on a real server and reads them all.
-// Run it with -v to see the parent's, and what 1,000 accounts would come to.
+// Run it with -v to see the parent's, and what 1,000 accounts would cost.
 
 import (
 	"fmt"

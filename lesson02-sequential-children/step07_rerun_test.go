@@ -39,13 +39,13 @@ func TestStep07_ARerunRetriesOnlyWhatFailed(t *testing.T) {
 		b.Accept(0)
 		err = server.Start(children.InterestAccrualBatch, batchOf(b)).Wait(&second)
 		if b.Entry(period, 0).Credits == 0 {
-			step.Failf("Account 0 failed and was mended, but the second batch did not pay it.\n\nWith REJECT_DUPLICATE " +
-				"an ID is spent however its workflow ended. ALLOW_DUPLICATE_FAILED_ONLY lets a failed one run again.")
+			step.Failf("Account 0 failed and was fixed, but the second batch did not pay it.\n\nWith REJECT_DUPLICATE " +
+				"an ID is used up, no matter how its workflow ended. ALLOW_DUPLICATE_FAILED_ONLY lets a failed one run again.")
 		}
 		checkNotRedone(step, b, "was paid by the first batch", err)
 		if second.Credited != 1 || second.AlreadyCredited != 1 || second.Failed != 0 {
 			step.Failf("The second batch paid one account and skipped one. Its result has %d Credited, %d AlreadyCredited "+
-				"and %d Failed.\n\nIt must account for both.", second.Credited, second.AlreadyCredited, second.Failed)
+				"and %d Failed.\n\nIt must count both.", second.Credited, second.AlreadyCredited, second.Failed)
 		}
 
 		checkStillRunning(step, server, b)
@@ -61,7 +61,7 @@ func checkIDs(step *labtest.Step, server *labtest.Server) {
 	}
 	if id == children.AccountWorkflowID(account(1)) || id == children.AccountWorkflowID(nextMonth) {
 		step.Failf("AccountWorkflowID is %q for another account or another period too.\n\nWhichever came second "+
-			"would be taken for paid, and skipped.", id)
+			"would be treated as paid, and skipped.", id)
 	}
 	if _, err := server.Client.DescribeWorkflow(server.Context, id, ""); err != nil {
 		step.Failf("No workflow has the ID %q.\n\nPass ExecuteChildWorkflow the context that WithChildOptions returns. By default a child's ID comes from its parent's run ID. Nobody "+
@@ -72,10 +72,10 @@ func checkIDs(step *labtest.Step, server *labtest.Server) {
 func checkNotRedone(step *labtest.Step, b *sim.Bank, why string, batchErr error) {
 	switch entry := b.Entry(period, 1); {
 	case entry.Repeats > 0:
-		step.Failf("Account 1 %s, and its workflow ran again.\n\nThe key saved the money, but the customer gets a "+
+		step.Failf("Account 1 %s, and its workflow ran again.\n\nThe key stopped a second payment, but the customer gets a "+
 			"second statement. The default WorkflowIDReusePolicy allows any ID whose workflow has ended.", why)
 	case entry.Recorded || (entry.Credits > 0 && batchErr != nil):
-		step.Failf("Account 1 %s, and the batch took \"already started\" for a failure.\n\nThe error holds a "+
+		step.Failf("Account 1 %s, and the batch treated \"already started\" as a failure.\n\nThe error holds a "+
 			"*temporal.ChildWorkflowExecutionAlreadyStartedError. If that workflow has completed, all is well.", why)
 	}
 	step.Must(batchErr)
@@ -97,7 +97,7 @@ func checkStillRunning(step *labtest.Step, server *labtest.Server, b *sim.Bank) 
 
 	var result bank.Result
 	if err := late.Wait(&result); err == nil && result.Failed != 1 {
-		step.Failf("A batch met an account whose workflow was still running, and reported success. That workflow then " +
+		step.Failf("A batch reached an account whose workflow was still running, and reported success. That workflow then " +
 			"failed, and the account was never paid.\n\n\"Already started\" does not mean completed. Ask HasCompleted.")
 	}
 }

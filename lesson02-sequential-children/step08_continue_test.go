@@ -23,11 +23,11 @@ func TestStep08_ItContinuesAsNewWithTheTotals(t *testing.T) {
 			want            []int // the accounts in each run's input
 			why             string
 		}{
-			{9, 2, false, []int{9, 7, 5, 3, 1}, "Each run takes its limit, and hands on the limit and only the accounts left: " +
+			{9, 2, false, []int{9, 7, 5, 3, 1}, "Each run takes its limit, and passes on the limit and only the accounts left: " +
 				"whatever it carries is written into two histories."},
 			{4, 2, false, []int{4, 2}, "When no account is left, return the result. An empty run is wasted."},
 			{5, 0, false, []int{5}, "A limit of 0 means a default of some hundreds. Every new run writes the list again."},
-			{3, 100, true, []int{3, 2, 1}, "The server suggested a new run all along, as it does when a history " +
+			{3, 100, true, []int{3, 2, 1}, "The server suggested a new run the whole time, as it does when a history " +
 				"grows large. Ask workflow.GetInfo(ctx).GetContinueAsNewSuggested() after each account."},
 		} {
 			b := step.NewBank(sim.Config{Accounts: c.accounts})

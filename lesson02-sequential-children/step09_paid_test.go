@@ -25,17 +25,17 @@ func TestStep09_APaidAccountIsNeverCountedAsFailed(t *testing.T) {
 		for _, n := range []int{1, 3} {
 			if !b.Entry(period, n).Recorded {
 				step.Failf("Account %d was paid and got no statement, and nobody is told.\n\nIts workflow has completed, "+
-					"so no later batch will touch it. File it with RecordFailure, and say in the reason that it is paid.", n)
+					"so no later batch will touch it. Record it with RecordFailure, and say in the reason that it is paid.", n)
 			}
 		}
 
-		// An outage is different: it passes, so the child must fail and be run again.
+		// An outage is different: it is temporary, so the child must fail and be run again.
 		for _, broken := range []string{"RecordFailure", "SendStatement"} {
 			b = bankThatFreezesAfterPaying(step)
 			b.SetDown(true, broken)
 			if runBatch(step, b, impatient(step, batchOf(b))).Err == nil || b.Entry(period, 0).Recorded {
 				step.Failf("%s was unavailable after a credit, and the batch did not simply fail.\n\nReturn that error, and "+
-					"file nothing for it. After an outage, a rerun finishes the account, and the key keeps it from being paid twice.", broken)
+					"record no failure for it. After an outage, a rerun finishes the account, and the key keeps it from being paid twice.", broken)
 			}
 		}
 		b.SetDown(false)

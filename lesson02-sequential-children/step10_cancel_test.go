@@ -35,7 +35,7 @@ func TestStep10_CancellingStopsTheBatch(t *testing.T) {
 
 		cancelWithLastResult(step)
 
-		// A parent that is terminated runs no more code, so only an option can speak for it.
+		// A parent that is terminated runs no more code, so only an option can act for it.
 		for _, command := range step.Commands("InterestAccrualAccount") {
 			if limit := cmp.Or(command.Child.WorkflowRunTimeout, command.Child.WorkflowExecutionTimeout); limit > 0 && limit < 5*24*time.Hour {
 				step.Failf("A child has a workflow timeout of %v.\n\nThat ends it with no chance to run any code, perhaps between "+
@@ -43,7 +43,7 @@ func TestStep10_CancellingStopsTheBatch(t *testing.T) {
 			}
 			if command.Child.ParentClosePolicy != enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL {
 				step.Failf("The children's ParentClosePolicy is not REQUEST_CANCEL.\n\nIf the batch is terminated, the default " +
-					"cuts its child off, perhaps between credit and statement. ABANDON lets it pay after the batch was stopped.")
+					"terminates its child, perhaps between credit and statement. ABANDON lets it pay after the batch was stopped.")
 			}
 		}
 	})
@@ -72,7 +72,7 @@ func cancelDuring(step *labtest.Step, method string, n, paid int) {
 
 	switch audit := b.Audit(period); {
 	case audit.Failed > 0 || chain.Result.Failed > 0:
-		step.Failf("The batch was cancelled during account %d, and took that for the account's failure.\n\n"+
+		step.Failf("The batch was cancelled during account %d, and treated that as the account's failure.\n\n"+
 			"There is nothing wrong with the account. Return the error, and the batch ends as cancelled.", n)
 	case len(chain.Inputs) > n/2+1:
 		step.Failf("The batch was cancelled during account %d's %s call, and continued as new.\n\nThe new run knows nothing "+
@@ -82,10 +82,10 @@ func cancelDuring(step *labtest.Step, method string, n, paid int) {
 			"the child's error or ctx.Err(), wrapped with %%w or not at all.", n)
 	case audit.Credited > paid:
 		step.Failf("The batch was cancelled during account %d's %s call, and went on to pay %d accounts, not %d.\n\n"+
-			"Whoever cancels wants no new payment begun. Disconnect the context only from the credit on.", n, method, audit.Credited, paid)
+			"Whoever cancels wants no new payment to start. Disconnect the context only just before the credit.", n, method, audit.Credited, paid)
 	case sent < paid:
 		step.Failf("The batch was cancelled during account %d's credit, and ended with no statement sent for it.\n\n"+
-			"Cancelling does not call a payment back. From the credit on, the child must use a disconnected context.", n)
+			"Cancelling does not undo a payment. For the credit and after it, the child must use a disconnected context.", n)
 	}
 }
 

@@ -35,7 +35,7 @@ func TestStep11_AnAccountWaitsDaysForApproval(t *testing.T) {
 		}
 		result, took = decide(step, late, nil)
 		if result.Failed != 1 || took.Round(time.Hour) != children.ApprovalTimeout {
-			step.Failf("Nobody answered. The batch ended after %v, with %d failures.\n\nSilence is not consent. "+
+			step.Failf("Nobody answered. The batch ended after %v, with %d failures.\n\nNo answer is not an approval. "+
 				"After ApprovalTimeout the account fails, and the batch goes on.", took, result.Failed)
 		}
 
@@ -45,8 +45,8 @@ func TestStep11_AnAccountWaitsDaysForApproval(t *testing.T) {
 		env.RegisterDelayedCallback(env.CancelWorkflow, time.Hour)
 		env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
 		if !temporal.IsCanceledError(env.GetWorkflowError()) {
-			step.Failf("An account was cancelled while it waited for approval, and did not end as cancelled.\n\nTaken for a " +
-				"timeout, that is filed against a sound account. AwaitWithTimeout returns the cancellation as its error, if you " +
+			step.Failf("An account was cancelled while it waited for approval, and did not end as cancelled.\n\nTreated as a " +
+				"timeout, it records a good account as failed. AwaitWithTimeout returns the cancellation as its error, if you " +
 				"wait before you disconnect the context.")
 		}
 		checkStatusOf(step, env.QueryWorkflow, 0, children.Status{Interest: b.Interest(0)})
@@ -144,6 +144,6 @@ func checkStatusOf(step *labtest.Step, query func(string, ...any) (converter.Enc
 	var got children.Status
 	step.Must(value.Get(&got))
 	if got != want {
-		step.Failf("Account %d's status is out of date:\n\n  got   %+v\n  want  %+v\n\nAn approver goes by it to see what is waiting.", n, got, want)
+		step.Failf("Account %d's status is out of date:\n\n  got   %+v\n  want  %+v\n\nAn approver uses it to see what is waiting.", n, got, want)
 	}
 }

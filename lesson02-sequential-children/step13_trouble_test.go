@@ -1,6 +1,6 @@
 package children_test
 
-// Deployments, crashes and outages all pass, so none of them may fail a batch
+// Deployments, crashes and outages are temporary, so none may fail a batch
 // before its deadline. Each incident here runs under your own timeouts and retry
 // policies, in simulated time: an hour's outage takes a moment.
 
@@ -23,15 +23,15 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 
 		const again = "A child that fails without a rejection says nothing about its account. Try that account again later."
 		run(sim.Outage.For(time.Hour)).MustFinish(again).
-			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Keep the waits under a minute.").
-			MustNotBeRefusedOver(3000, "A bank that is down needs quiet. Wait between tries.")
+			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank is back. Keep the waits under a minute.").
+			MustNotBeRefusedOver(3000, "A bank that is down must get few calls. Wait between tries.")
 		run(sim.CreditOutage).MustFinish("An outage of one method is still an outage.")
 
 		checkOutageAfterApproval(step)
 		checkStoppedByHand(step)
 
 		run(sim.Deploys).MustFinish(again)
-		const timeout = "The server gives up a call, or notices a dead worker, when the StartToCloseTimeout is up. Make it the input's CallTimeout."
+		const timeout = "The server gives up on a call, or notices a dead worker, when the StartToCloseTimeout ends. Make it the input's CallTimeout."
 		run(sim.Kill).MustFinish(again).MustNotTakeOver(80*time.Second, timeout)
 		run(sim.HungCall).MustFinish(again).MustNotTakeOver(80*time.Second, timeout)
 		meet(step, newBank(), bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).

@@ -1,6 +1,6 @@
 package children_test
 
-// One account that never works must not stop the others. A bug that strikes every
+// One account that never works must not stop the others. A bug that affects every
 // account must stop the batch, and soon. One failed call looks the same in both
 // cases: the difference is whether other accounts work. The step ends with a
 // property test, over seeded mixtures of every incident that the batch must survive.
@@ -25,7 +25,7 @@ func TestStep14_OneAccountNeverStopsTheOthers(t *testing.T) {
 				Accounts: 6 + random.IntN(6), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.1,
 			})
 			meet(step, b, bank.Limits{}, sim.Reach{}.Mixture(random)...).
-				MustFinish("These incidents were drawn at random. Each one by itself must still be handled when they come together.")
+				MustFinish("These incidents were chosen at random. Each one by itself must still be handled when they come together.")
 		})
 	})
 }

@@ -31,18 +31,18 @@ func TestStep15_SeveralChildrenRunAtOnce(t *testing.T) {
 			input := func() children.BatchInput { return withWindow(step, batchOf(b), size) }
 			return labtest.Meet(step, b, children.InterestAccrualBatch, input, incidents...)
 		}
-		const alone = "A busy bank refuses some calls and answers others. Try an account alone before you call it stuck."
+		const alone = "A busy bank refuses some calls and answers others. Try an account alone before you decide that it is stuck."
 		outcome := meetWith(8, busyBank(step), sim.Own("Three large accounts time out while the bank is busy with any other. Alone, each works.")).
 			MustFinish(alone)
 		if outcome.Result.Failed > 0 {
-			step.Failf("Three large accounts time out while the bank is busy, and your batch set %d of them aside.\n\n%s", outcome.Result.Failed, alone)
+			step.Failf("Three large accounts time out while the bank is busy, and your batch recorded %d of them as failed.\n\n%s", outcome.Result.Failed, alone)
 		}
 
 		drill(step).CheckAnySize(6)
 		labtest.Seeds(4, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{Accounts: 8 + random.IntN(6), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.1})
 			meetWith(2+random.IntN(8), b, sim.Reach{}.Mixture(random)...).
-				MustFinish("These incidents were drawn at random, for a batch with several children at work.")
+				MustFinish("These incidents were chosen at random, for a batch with several children at work.")
 		})
 	})
 }

@@ -55,7 +55,7 @@ func TestStep16_AKilledWorkerLosesNothing(t *testing.T) {
 		step.CheckPrediction("ProfileLoadsAfterKill", children.ProfileLoadsAfterKill, int(entry.Starts),
 			"The child's history had that result, so the next worker read it from there.")
 		step.CheckPrediction("CreditCallsAfterKill", children.CreditCallsAfterKill, int(entry.Credits+entry.Repeats),
-			"The server never heard of the first call, so it had the activity run again. Only the idempotency key stopped a second payment.")
+			"The server never heard of the first call, so it ran the activity again. Only the idempotency key stopped a second payment.")
 
 		step.Logf("2 kills: CreditInterest ran %d times for %d accounts, and paid each once. All %d histories replay.",
 			step.Runs("CreditInterest"), result.Credited, len(histories))

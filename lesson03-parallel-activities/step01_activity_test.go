@@ -53,11 +53,11 @@ func TestStep01_ActivitySortsItsErrors(t *testing.T) {
 			step.Failf("The error for a rejected account has the type %q, not RejectedErrorType.\n\n"+
 				"The type is how the workflow will tell a bad account from a bank that is down.", rejection.Type())
 		case !strings.Contains(rejection.Error(), "is frozen"):
-			step.Failf("The error for a rejected account leaves out what the bank said.\n\nWhoever follows it up " +
+			step.Failf("The error for a rejected account leaves out what the bank said.\n\nWhoever investigates it " +
 				"needs those words. Make err.Error() the message.")
 		case !b.Entry(period, frozen).Recorded:
-			step.Failf("The bank rejected an account, and the activity did not file it with RecordFailure.\n\n" +
-				"A result names only the first 20 failures. Nobody would follow up the rest.")
+			step.Failf("The bank rejected an account, and the activity did not record it with RecordFailure.\n\n" +
+				"A result names only the first 20 failures. Nobody would investigate the rest.")
 		}
 
 		b.Observe(func(call sim.Call) { b.SetDown(call.Method == "RecordFailure") })
@@ -70,11 +70,11 @@ func checkRetried(step *labtest.Step, b *sim.Bank, account int, err error, troub
 	var application *temporal.ApplicationError
 	final := errors.As(err, &application) && (application.NonRetryable() || application.Type() == parallel.RejectedErrorType)
 	if b.Entry(period, account).Recorded {
-		step.Failf("When %s, the activity filed the account as a failure.\n\nOnly bank.ErrRejected speaks about "+
-			"an account. This one is still owed its interest.", trouble)
+		step.Failf("When %s, the activity recorded the account as failed.\n\nOnly bank.ErrRejected means "+
+			"a bad account. This one is still owed its interest.", trouble)
 	}
 	if err == nil || final {
 		step.Failf("When %s, the activity did not return an error that Temporal would retry.\n\nThe account is "+
-			"neither credited nor filed, and another attempt could mend that.", trouble)
+			"neither credited nor recorded as failed, and another attempt could fix that.", trouble)
 	}
 }

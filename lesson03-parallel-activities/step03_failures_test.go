@@ -31,7 +31,7 @@ func TestStep03_EachFailureIsReportedAgainstItsAccount(t *testing.T) {
 		chain := runBatch(step, b, input, nil)
 		if chain.Err != nil && strings.Contains(chain.Err.Error(), bank.ErrRejected.Error()) {
 			step.Failf("One rejected account failed the whole batch.\n\nThe accounts still pending are abandoned, " +
-				"and nobody learns which were paid. Count a rejection and go on. Know it by the ApplicationError's " +
+				"and nobody learns which were paid. Count a rejection and go on. Recognise it by the ApplicationError's " +
 				"Type: errors.Is cannot find bank.ErrRejected in a workflow.")
 		}
 		checkDone(step, b, chain)
@@ -39,7 +39,7 @@ func TestStep03_EachFailureIsReportedAgainstItsAccount(t *testing.T) {
 
 		for _, failure := range chain.Result.Failures {
 			if !strings.Contains(failure.Reason, failure.AccountID+" is frozen") {
-				step.Failf("The Reason for %s does not hold what the bank said of it:\n\n%s\n\nWhoever follows it up "+
+				step.Failf("The Reason for %s does not hold what the bank said of it:\n\n%s\n\nWhoever investigates it "+
 					"needs those words. Make them the ApplicationError's message, and read them back with its "+
 					"Message method.", failure.AccountID, failure.Reason)
 			}

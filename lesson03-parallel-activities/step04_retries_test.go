@@ -1,6 +1,6 @@
 package parallel_test
 
-// Each activity has its own retries, so a passing fault costs one account a second
+// Each activity has its own retries, so a temporary fault costs one account a second
 // and the others nothing. When the attempts run out, the fault is the bank's and
 // not the account's. Then the batch must fail, where somebody will see it.
 
@@ -29,7 +29,7 @@ func TestStep04_RetriesAreBoundedAndAnOutageFailsTheRun(t *testing.T) {
 		checkDone(step, b, chain)
 		checkOptions(step, step.Commands(activityName)[0].Activity)
 
-		// The activity of account 1 fails for good, while account 3 is slow.
+		// The activity of account 1 fails on every attempt, while account 3 is slow.
 		b = step.NewBank(sim.Config{Accounts: 4})
 		b.Hold(3)
 		step.BeforeActivity(func(ctx context.Context, _ labtest.ActivityRun) error {
@@ -40,7 +40,7 @@ func TestStep04_RetriesAreBoundedAndAnOutageFailsTheRun(t *testing.T) {
 		})
 		chain = runBatch(step, b, batchOf(b), after(20*time.Second, b.ReleaseAll))
 		step.BeforeActivity(nil)
-		checkOutageFailed(step, b, chain.Err, "One account's activity failed with an error that is no rejection")
+		checkOutageFailed(step, b, chain.Err, "One account's activity failed with an error that is not a rejection")
 		if b.Entry(period, 3).Credits == 0 {
 			step.Failf("The batch failed while account 3 was still in flight.\n\nThat activity goes on moving money " +
 				"after the workflow has closed, and its outcome is in no history. Remember the error, wait for " +
@@ -76,12 +76,12 @@ func checkAttempts(step *labtest.Step, b *sim.Bank) {
 }
 
 func checkOutageFailed(step *labtest.Step, b *sim.Bank, err error, trouble string) {
-	switch filed := b.Audit(period).WronglyFailed; {
+	switch recorded := b.Audit(period).WronglyFailed; {
 	case err == nil:
-		step.Failf("%s, and the batch reported success.\n\nNo alert fires, and customers go without their "+
+		step.Failf("%s, and the batch reported success.\n\nNobody gets an alert, and customers do not get their "+
 			"interest. Only an error of the type RejectedErrorType is an account's failure. Any other fails the run.", trouble)
-	case len(filed) > 0:
-		step.Failf("%s, and the batch filed %s as failed.\n\nAn outage says nothing about an account.", trouble, sim.Accounts(filed))
+	case len(recorded) > 0:
+		step.Failf("%s, and the batch recorded %s as failed.\n\nAn outage says nothing about an account.", trouble, sim.Accounts(recorded))
 	case !errors.As(err, new(*temporal.ActivityError)):
 		step.Failf("%s, and the batch's error does not have the activity's as its cause.\n\nCallers test the chain of causes, "+
 			"and the Web UI shows it. Wrap one error with one %%w. Temporal keeps no cause of an errors.Join, or of an error with several %%w.", trouble)

@@ -21,7 +21,7 @@ func TestStep07_TheWorkerCapsConcurrencyAndRate(t *testing.T) {
 		slots := options.MaxConcurrentActivityExecutionSize
 		if slots < 50 || slots > 100 {
 			step.Failf("The worker's MaxConcurrentActivityExecutionSize is %d, and should be 100.\n\nThat is what the "+
-				"bank allows, and 0 means 1,000. A limit in the workflow would not do: two batches would double "+
+				"bank allows, and 0 means 1,000. A limit in the workflow is not enough: two batches would double "+
 				"it. With far fewer slots, every batch is slow.", slots)
 		}
 		// A limit on the whole task queue holds each of its workers too.
@@ -29,7 +29,7 @@ func TestStep07_TheWorkerCapsConcurrencyAndRate(t *testing.T) {
 		if !allowed(options.WorkerActivitiesPerSecond) && !allowed(options.TaskQueueActivitiesPerSecond) {
 			step.Failf("The worker's WorkerActivitiesPerSecond is %v, and should be 500.\n\nThat is what the bank "+
 				"allows, and 0 means 100,000. Slots alone set no rate: the faster the bank answers or fails, the "+
-				"faster they call it. Far below 500, the slots stand idle.", options.WorkerActivitiesPerSecond)
+				"faster they call it. Far below 500, the slots are idle.", options.WorkerActivitiesPerSecond)
 		}
 		if !options.DisableEagerActivities && options.TaskQueueActivitiesPerSecond == 0 {
 			step.Failf("The worker has a rate limit, and still takes eager activities.\n\nUp to 3 from each workflow " +

@@ -50,7 +50,7 @@ func TestStep08_AWindowSlidesOverTheAccounts(t *testing.T) {
 		before := len(step.Commands())
 		checkOutageFailed(step, b, runBatch(step, b, input, nil).Err, "The whole bank was down")
 		if started := len(step.Commands()) - before; started > 2*input.Concurrency {
-			step.Failf("The bank was down, and the window of %d slid on over %d accounts.\n\nEach makes 3 attempts at "+
+			step.Failf("The bank was down, and the window of %d still moved over %d accounts.\n\nEach makes 3 attempts at "+
 				"a bank that is trying to recover, and the alert waits for the last. Start no more after an error "+
 				"that is not a rejection.", input.Concurrency, started)
 		}

@@ -1,6 +1,6 @@
 package parallel_test
 
-// A window bounds what is pending, but the history still grows, and the server
+// A window limits what is pending, but the history still grows, and the server
 // ends a workflow at 51,200 events. Continue-as-new starts a fresh history, which
 // knows only its input: no variable and no pending activity comes along.
 
@@ -29,7 +29,7 @@ func TestStep09_ARunDrainsAndContinuesAsNew(t *testing.T) {
 				if len(step.Commands())-before > b.Settled() {
 					step.Failf("A run continued as new with more accounts started than finished.\n\nA pending activity " +
 						"ends with its run: it is not retried, and nobody hears its result. Wait for every future " +
-						"first, and hand on only the accounts that were not started.")
+						"first, and pass on only the accounts that were not started.")
 				}
 				if prepare != nil {
 					prepare(run, env)
@@ -38,7 +38,7 @@ func TestStep09_ARunDrainsAndContinuesAsNew(t *testing.T) {
 			checkDone(step, b, chain)
 			checkFailureOrder(step, chain.Result, 1, 10)
 			if b.Peak() > input.Concurrency {
-				step.Failf("A later run had %d accounts in flight, not 3.\n\nHand on Concurrency too.", b.Peak())
+				step.Failf("A later run had %d accounts in flight, not 3.\n\nPass on Concurrency too.", b.Peak())
 			}
 			for _, input := range chain.Inputs {
 				sizes = append(sizes, len(input.Accounts))
@@ -47,7 +47,7 @@ func TestStep09_ARunDrainsAndContinuesAsNew(t *testing.T) {
 		}
 
 		const wrongSizes = "With AccountsPerRun at %d, the runs got the wrong numbers of accounts. Each takes that " +
-			"many and hands on the rest, with the same limit. With none left, it returns. The length of Accounts in each run's input:"
+			"many and passes on the rest, with the same limit. With none left, it returns. The length of Accounts in each run's input:"
 		require.Equal(step, []int{12, 7, 2}, accountsByRun(5, nil), wrongSizes, 5)
 		require.Equal(step, []int{12, 10, 8, 6, 4, 2}, accountsByRun(2, nil), wrongSizes, 2)
 		require.Equal(step, []int{12, 8, 4}, accountsByRun(4, nil), wrongSizes, 4)
@@ -67,7 +67,7 @@ func TestStep09_ARunDrainsAndContinuesAsNew(t *testing.T) {
 		large := step.NewBank(sim.Config{Accounts: 1001})
 		if len(runBatch(step, large, parallel.BatchInput{Period: period, Accounts: large.All()}, nil).Inputs) == 1 {
 			step.Failf("With an AccountsPerRun of 0, one run took 1,001 accounts.\n\n0 means 1,000. The server's " +
-				"suggestion is a backstop, and comes only once the history is already slow to replay.")
+				"suggestion is a last defence, and comes only once the history is already slow to replay.")
 		}
 
 		empty := step.NewBank(sim.Config{})

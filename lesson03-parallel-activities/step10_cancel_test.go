@@ -1,7 +1,7 @@
 package parallel_test
 
 // Cancelling is a request. It drops the activities that are still queued, but one
-// that is running by default hears of it only through a heartbeat, so these run on.
+// that is running by default hears of it only through a heartbeat, so these keep running.
 // testsuite ends them at once, which is why this step needs a real server.
 
 import (
@@ -68,7 +68,7 @@ func TestStep10_CancellingStartsNothingMore(t *testing.T) {
 		b.ReleaseAll()
 		if !temporal.IsCanceledError(run.Wait(nil)) {
 			step.Failf("An account timed out after the batch was cancelled, and the batch ended as Failed.\n\n" +
-				"Somebody would be woken up for a stop that they asked for. Check ctx.Err() ahead of any other error.")
+				"Somebody would be woken up for a stop that they asked for. Check ctx.Err() before any other error.")
 		}
 	})
 }

@@ -50,7 +50,7 @@ func TestStep11_AnAccountListedTwiceCountsOnce(t *testing.T) {
 			calls := b.Calls()
 			if err := runBatch(step, b, bad, nil).Err; err == nil || !strings.Contains(err.Error(), field) || b.Calls() > calls {
 				step.Failf("A batch with a bad %s was not refused with an error that names it.\n\nCheck it in "+
-					"input.go, ahead of any work. No number may be negative. The period is in every idempotency key, so it must pass "+
+					"input.go, before any work. No number may be negative. The period is in every idempotency key, so it must pass "+
 					"bank.CheckPeriod, which refuses 2027-1.", field)
 			}
 		}

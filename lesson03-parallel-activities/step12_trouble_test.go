@@ -1,6 +1,6 @@
 package parallel_test
 
-// Deployments, crashes, outages and throttles all pass, so none of them may fail
+// Deployments, crashes, outages and throttles are temporary, so none may fail
 // a batch before its deadline. Each incident here runs under your own timeouts
 // and retry policy, in simulated time: an hour's outage takes milliseconds.
 
@@ -23,15 +23,15 @@ func TestStep12_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 
 		const byTime = "Three attempts last three seconds. Limit the retries by time, not by a count."
 		run(sim.Outage.For(time.Hour)).MustFinish(byTime).
-			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Cap the wait between attempts.").
-			MustNotBeRefusedOver(1500, "A bank that is down needs quiet, and each attempt is billed. Let the waits grow.")
+			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank is back. Limit the wait between attempts.").
+			MustNotBeRefusedOver(1500, "A bank that is down must get few calls, and each attempt is billed. Let the waits grow.")
 		run(sim.CreditOutage).MustFinish("An outage of one method is still an outage.")
 
 		run(sim.Deploys).MustFinish(byTime)
 		const dead = "The server notices a dead worker only by a timeout. A HeartbeatTimeout can be short even if an account is slow."
 		run(sim.Kill).MustFinish(byTime).MustNotTakeOver(80*time.Second, dead)
 
-		const hung = "Heartbeats show that the worker is alive, not that the work moves. Each call needs a timeout: the input's CallTimeout."
+		const hung = "Heartbeats show that the worker is alive, not that the work makes progress. Each call needs a timeout: the input's CallTimeout."
 		run(sim.HungCall).MustFinish(hung).MustNotTakeOver(90*time.Second, hung)
 		meet(step, newBank(), concurrency, bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).
 			MustFinish(hung).MustNotTakeOver(30*time.Second, hung)

@@ -1,6 +1,6 @@
 package parallel_test
 
-// Parallel work invites go statements, channels and sync.WaitGroup. In a workflow
+// Parallel Go code often uses go statements, channels and sync.WaitGroup. In a workflow
 // they can pass every run and still break a replay, since Go orders them and not
 // the history. Temporal's workflowcheck reads the code, so it needs no luck.
 

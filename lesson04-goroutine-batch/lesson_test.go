@@ -64,7 +64,7 @@ func requireRecordingErrorShown(step *labtest.Step, b *sim.Bank, trouble string)
 	err := step.StartActivity(sim.World{Bank: cannotRecord{b}}, activityName, inputFor(b, 1)).Wait(&result)
 	if err == nil && result.Unrecorded == 0 {
 		step.Failf("An account %s, RecordFailure returned an error, and the activity reported success.\n\nThe result "+
-			"names only 20 failures, so one that was not recorded may be lost for good. Return that error too.", trouble)
+			"names only 20 failures, so one that was not recorded may be lost for ever. Return that error too.", trouble)
 	}
 }
 

@@ -40,13 +40,13 @@ func TestStep01_TheWorkflowSetsTheOptions(t *testing.T) {
 		switch options := commands[0].Activity; {
 		case options.HeartbeatTimeout == 0:
 			step.Failf("The activity has no HeartbeatTimeout.\n\nThe server cannot see a worker die. Without one, it " +
-				"waits out the whole StartToCloseTimeout before it retries.")
+				"waits for the whole StartToCloseTimeout before it retries.")
 		case options.HeartbeatTimeout < 10*time.Second || options.HeartbeatTimeout > 2*time.Minute:
-			step.Failf("The HeartbeatTimeout is %v, and should be 30 seconds.\n\nMuch less takes a short pause for a crash. "+
+			step.Failf("The HeartbeatTimeout is %v, and should be 30 seconds.\n\nMuch less treats a short pause as a crash. "+
 				"Much more leaves the batch idle after a real one.", options.HeartbeatTimeout)
 		case options.StartToCloseTimeout < 30*time.Minute:
-			step.Failf("The StartToCloseTimeout is %v, and should be 30 minutes.\n\nIt bounds a whole attempt, "+
-				"however well that is going: heartbeats do not extend it.", options.StartToCloseTimeout)
+			step.Failf("The StartToCloseTimeout is %v, and should be 30 minutes.\n\nIt limits a whole attempt, "+
+				"even one that is going well: heartbeats do not extend it.", options.StartToCloseTimeout)
 		case options.ScheduleToCloseTimeout == 0 && (attempts(options) < 3 || attempts(options) > 10):
 			step.Failf("The activity should have 3 attempts, or a deadline in ScheduleToCloseTimeout.\n\nEach crash uses " +
 				"up an attempt. With the default, no limit, a batch that cannot succeed never fails either, so nobody is told.")

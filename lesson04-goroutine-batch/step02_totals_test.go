@@ -1,7 +1,7 @@
 package pool_test
 
 // Temporal no longer sees single accounts, so the activity must do the
-// bookkeeping: each account ends up credited, or filed as a failure. The bank's
+// bookkeeping: each account ends up credited, or recorded as failed. The bank's
 // ledger is the judge of that, and the result must agree with it.
 
 import (
@@ -24,8 +24,8 @@ func TestStep02_EveryAccountIsAccountedFor(t *testing.T) {
 		b.Reject(between(100, 130)...)
 		var result bank.Result
 		if err := startBatch(step, b, 10).Wait(&result); err != nil {
-			step.Failf("The bank rejected some accounts, and the whole activity failed.\n\nA retry would meet the same " +
-				"answer, so one frozen account would keep everyone after it from being paid. File it, and go on.")
+			step.Failf("The bank rejected some accounts, and the whole activity failed.\n\nA retry would get the same " +
+				"answer, so one frozen account would keep everyone after it from being paid. Record it as failed, and go on.")
 		}
 		step.CheckLedger(b, period, result)
 

@@ -2,7 +2,7 @@ package pool_test
 
 // No worker option reaches inside an activity, so the pool is the only thing
 // between the bank and every account at once. The bank holds its calls here, and
-// synctest.Wait returns when every goroutine is blocked: an exact head count.
+// synctest.Wait returns when every goroutine is blocked: an exact count.
 
 import (
 	"runtime"
@@ -29,7 +29,7 @@ func TestStep03_ThePeakInFlightIsTheLimit(t *testing.T) {
 					"slow, and more floods the bank. A Concurrency of 0 means DefaultConcurrency.", c.concurrency, len(inFlight), c.limit)
 			}
 			if goroutines := runtime.NumGoroutine() - goroutinesBefore; goroutines > b.Accounts/2 {
-				step.Failf("Only %d accounts are in flight, but there are about %d goroutines: one for each account, parked."+
+				step.Failf("Only %d accounts are in flight, but there are about %d goroutines: one for each account, waiting."+
 					"\n\nMemory then grows with the batch. Take the slot first, and start the goroutine after.", c.limit, goroutines/100*100)
 			}
 

@@ -2,7 +2,7 @@ package pool_test
 
 // A heartbeat says "still alive", and can carry details. It must follow the
 // clock and not the work: when the bank is slow no account finishes, and that is
-// no reason for the server to take the worker for dead.
+// no reason for the server to treat the worker as dead.
 
 import (
 	"testing"

@@ -1,6 +1,6 @@
 package pool_test
 
-// A worker lives for weeks, so a goroutine that each activity leaves behind ends by
+// A worker lives for weeks, so a goroutine that each activity leaves behind will end up
 // killing it. No result shows that. goleak does, but only on the paths that a test
 // takes.
 

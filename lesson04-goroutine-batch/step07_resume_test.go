@@ -46,7 +46,7 @@ func TestStep07_ResumeSkipsNoAccount(t *testing.T) {
 		}
 		again := slices.DeleteFunc(between(0, 10), func(n int) bool { return b.Entry(period, n).Starts == 1 })
 		if len(again) > 0 {
-			step.Failf("The first attempt had finished accounts 0 to 9 and heartbeated since, but the retry did %s again."+
+			step.Failf("The first attempt had finished accounts 0 to 9 and then sent a heartbeat, but the retry did %s again."+
 				"\n\nA crash near the end then costs the whole batch's time again. Read the checkpoint, and skip what it covers.",
 				sim.Accounts(again))
 		}

@@ -1,7 +1,7 @@
 package pool_test
 
 // One slow account must not hold the checkpoint back, and the thousands that
-// finish beyond it must not swell it: heartbeat details are a payload, sent again
+// finish after it must not make it large: heartbeat details are a payload, sent again
 // and again. The second half is a property test, with crashes at seeded moments.
 
 import (
@@ -38,7 +38,7 @@ func TestStep08_TheCheckpointIsExactAndSmall(t *testing.T) {
 		}
 		if again := b.Audit(period).Repeated; len(again) > 0 {
 			step.Failf("Account 0 was slow, and all the others had finished. The retry did %d of them again.\n\n"+
-				"A checkpoint that stops at the first unfinished account is safe, but one slow account undoes it.", len(again))
+				"A checkpoint that stops at the first unfinished account is safe, but one slow account makes it useless.", len(again))
 		}
 		b.ReleaseAll()
 		third := second.Retry()

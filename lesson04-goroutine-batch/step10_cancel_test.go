@@ -48,7 +48,7 @@ func cancelMidway(step *labtest.Step, accounts int) {
 
 	if attempt.Ended() {
 		step.Failf("The activity returned while its call for account 2 was still under way.\n\nThat goroutine can " +
-			"move money after the workflow has closed, or beside the next attempt. Wait for the pool before you return.")
+			"move money after the workflow has closed, or during the next attempt. Wait for the pool before you return.")
 	}
 	close(noticed)
 	step.Advance(time.Second)
@@ -58,7 +58,7 @@ func cancelMidway(step *labtest.Step, accounts int) {
 	}
 	if calls := b.Calls() - callsBefore; calls > 5*concurrency {
 		step.Failf("After it was cancelled, the pool made %d more calls to the bank: it went through the whole list."+
-			"\n\nA plain send on the semaphore waits for a slot and nothing else. Select on ctx.Done() beside it.", calls)
+			"\n\nA plain send on the semaphore waits for a slot and nothing else. Select on ctx.Done() too.", calls)
 	}
 	if attempt.Wait(nil) == nil {
 		step.Failf("The activity was cancelled with all %d accounts unfinished, and reported success.\n\nCheck for "+

@@ -3,7 +3,7 @@ package pool_test
 // The SDK turns an activity's panic into an error, but only on the goroutine that
 // it called the activity on. A panic on any other ends the process: the worker,
 // and here the test. And a call that fails or panics may have paid first, so the
-// bank has the last word on whether an account has failed.
+// bank decides whether an account has failed.
 
 import (
 	"testing"
@@ -21,12 +21,12 @@ func TestStep11_APanicFailsOneAccountUnlessItIsPaid(t *testing.T) {
 		var result bank.Result
 		if err := startBatch(step, b, 2).Wait(&result); err != nil {
 			step.Failf("The panic was recovered, but it failed the whole attempt.\n\nEvery retry would panic on the " +
-				"same account. File that account as a failure, and go on.")
+				"same account. Record that account as failed, and go on.")
 		}
 
 		if lost := b.Audit(period).Lost; len(lost) > 0 {
-			step.Failf("The panic was recovered and then forgotten: the ledger shows %s neither credited nor filed."+
-				"\n\nTurn the panic into an error, and file it as you do a rejection.", sim.Accounts(lost))
+			step.Failf("The panic was recovered and then forgotten: the ledger shows %s neither credited nor recorded as failed."+
+				"\n\nTurn the panic into an error, and record it as you do a rejection.", sim.Accounts(lost))
 		}
 		step.CheckLedger(b, period, result)
 		step.CheckNoLeaks()

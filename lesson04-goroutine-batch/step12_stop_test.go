@@ -2,7 +2,7 @@ package pool_test
 
 // A deployment stops workers far more often than crashes do. The SDK closes a
 // channel to warn each activity, and cancels its context only when the worker's
-// WorkerStopTimeout is up. That gap is the time to hand over cleanly.
+// WorkerStopTimeout ends. The activity has that time to stop cleanly.
 
 import (
 	"testing"
@@ -24,7 +24,7 @@ func TestStep12_AStoppingWorkerHandsOver(t *testing.T) {
 
 		if !first.Ended() {
 			step.Failf("The worker began to stop 10 seconds ago, and the pool is still starting accounts.\n\nIt will be " +
-				"cut off in the middle of them, and the retry may wait for the heartbeat timeout. Watch " +
+				"interrupted in the middle of them, and the retry may wait for the heartbeat timeout. Watch " +
 				"activity.GetWorkerStopChannel(ctx).")
 		}
 		if first.Wait(nil) == nil {

@@ -1,6 +1,6 @@
 package pool_test
 
-// Deployments, crashes, outages and throttles all pass, so none of them may fail
+// Deployments, crashes, outages and throttles are temporary, so none may fail
 // a batch before its deadline. Each incident here runs under your own timeouts
 // and retry policy, in simulated time: an hour's outage takes milliseconds.
 
@@ -25,12 +25,12 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		run(sim.Deploys).MustFinish(byTime).
 			MustNotPauseOver(10*time.Second, "The policy's backoff grows with each attempt. An error can ask for its own NextRetryDelay.")
 		run(sim.Kill).MustFinish(byTime).
-			MustNotPauseOver(70*time.Second, "The server notices a dead worker only when the HeartbeatTimeout is up.")
+			MustNotPauseOver(70*time.Second, "The server notices a dead worker only when the HeartbeatTimeout ends.")
 
 		retryBriefFailures(step)
 		run(sim.Outage.For(time.Hour)).MustFinish(byTime).
-			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Set a MaximumInterval.").
-			MustNotBeRefusedOver(4000, "A bank that is down needs quiet. One account at a time is enough to find out whether it is back.")
+			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank is back. Set a MaximumInterval.").
+			MustNotBeRefusedOver(4000, "A bank that is down must get few calls. One account at a time is enough to find out whether it is back.")
 		run(sim.CreditOutage).MustFinish("An outage of one method is still an outage.")
 
 		b := newBank()
@@ -40,13 +40,13 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		meet(step, b, 1, bank.Limits{Deadline: 2 * time.Minute},
 			sim.Own("The bank stops answering after 40 accounts. The input's Deadline is 2 minutes.")).MustFail("40 credited", cutOff)
 
-		const hung = "Heartbeats show that the worker is alive, not that the work moves. Each call needs a timeout: the input's CallTimeout."
+		const hung = "Heartbeats show that the worker is alive, not that the work makes progress. Each call needs a timeout: the input's CallTimeout."
 		run(sim.HungCall).MustFinish(hung).MustNotTakeOver(90*time.Second, hung)
 		meet(step, newBank(), concurrency, bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).
 			MustFinish(hung).MustNotTakeOver(30*time.Second, hung)
 
 		// The bank's own time is 240 accounts x the latency / 20 at once.
-		const busy = "A refused call is no outage while other calls are running. Let those finish: " +
+		const busy = "A refused call is not an outage while other calls are running. Let those finish: " +
 			"an error must stop new accounts from starting, but not cancel the running ones. Then try again soon."
 		meet(step, newBank(), 100, bank.Limits{}, sim.Throttle).MustFinish(busy).MustNotTakeOver(2*time.Minute, busy)
 		meet(step, newBank(), 100, bank.Limits{}, sim.Throttle.For(30*time.Second)).MustFinish(busy).MustNotTakeOver(12*time.Minute, busy)

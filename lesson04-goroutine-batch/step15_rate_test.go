@@ -2,7 +2,7 @@ package pool_test
 
 // Temporal's rate options count activities, and a pool is one activity. So a pool
 // limits its own rate. A limiter is a bucket that fills with turns at a steady
-// pace. Its burst is the size of the bucket: what may be spent in one moment.
+// pace. Its burst is the size of the bucket: what may be used in one moment.
 
 import (
 	"testing"

@@ -1,6 +1,6 @@
 package pool_test
 
-// Now for real: a worker process is killed with accounts finishing out of order,
+// Here a real worker process is killed with accounts finishing out of order,
 // and in a second batch one is stopped as a deployment would. Only the heartbeats
 // that the SDK has sent survive a kill, so its throttle matters.
 
@@ -47,7 +47,7 @@ func interruptBatch(step *labtest.Step, server *labtest.Server, how string, end 
 	second.Stop(nil)
 	step.CheckLedger(b, period, result)
 	audit := b.Audit(period)
-	// What finishes during a stop is not held against you: the SDK can drop its very last heartbeat.
+	// What finishes during a stop may be repeated: the SDK can drop its very last heartbeat.
 	if again := slices.DeleteFunc(checkpointed, func(n int) bool { return b.Entry(period, n).Starts == 1 }); len(again) > 0 {
 		step.Failf("A checkpoint with 490 accounts done had reached the server before the %s, and still the next "+
 			"worker did %s again.", how, sim.Accounts(again))
@@ -63,6 +63,6 @@ func checkWorkerOptions(step *labtest.Step) {
 	if throttle := options.MaxHeartbeatThrottleInterval; throttle == 0 || throttle > 10*time.Second {
 		step.Failf("Your worker leaves the SDK to throttle heartbeats for too long. By default it sends one, and the " +
 			"next after 80%% of the heartbeat timeout: 24 seconds of 30.\n\nA batch that is killed before then starts again " +
-			"from nothing, however good its checkpoint. Set MaxHeartbeatThrottleInterval.")
+			"from nothing, even with a good checkpoint. Set MaxHeartbeatThrottleInterval.")
 	}
 }

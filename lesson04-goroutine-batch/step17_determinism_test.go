@@ -2,7 +2,7 @@ package pool_test
 
 // Goroutines, channels and clocks are what this lesson is made of, and all of
 // them are allowed in an activity. In the workflow none is. Temporal's
-// workflowcheck makes sure that they have stayed on their side of the line.
+// workflowcheck makes sure that they have stayed out of the workflow.
 
 import (
 	"testing"

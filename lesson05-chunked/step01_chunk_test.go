@@ -23,7 +23,7 @@ func TestStep01_AChunkReadsItsOwnPage(t *testing.T) {
 			chunk := process(step, b, input)
 			if took, want := b.Settled()-before, min(input.Size, b.Accounts-before); took != want {
 				step.Failf("The chunk after %q took %d new accounts, not %d.\n\nA chunk is one page: the next Size "+
-					"accounts after its cursor. That is what bounds its time and its memory.", input.Cursor, took, want)
+					"accounts after its cursor. That is what limits its time and its memory.", input.Cursor, took, want)
 			}
 			if chunk.Cursor < input.Cursor {
 				step.Failf("The chunk after %q returned the cursor %q.\n\nA cursor never goes back. A chunk that "+
@@ -34,10 +34,10 @@ func TestStep01_AChunkReadsItsOwnPage(t *testing.T) {
 		step.CheckLedger(b, period, totals)
 		if b.Peak() != first.Concurrency {
 			step.Failf("The chunk had %d accounts in flight at its peak, and its Concurrency is %d.\n\n"+
-				"That number is what the bank can bear. Hand it to the pool.", b.Peak(), first.Concurrency)
+				"That number is what the bank can handle. Pass it to the pool.", b.Peak(), first.Concurrency)
 		}
 
-		// ListAccounts promises up to limit accounts, and many a service caps its pages.
+		// ListAccounts promises up to limit accounts, and many services send fewer.
 		b = step.NewBank(sim.Config{Accounts: 25})
 		capped := pagingBank{b, func(asked int) int { return min(asked, 7) }}
 		totals = followCursor(step, first, func(input chunkInput) chunkResult { return process(step, capped, input) })

@@ -17,7 +17,7 @@ import (
 
 func TestStep02_ContinuesAsNewWithCursorAndTotals(t *testing.T) {
 	labtest.InMemory(t, "continue as new", "workflow.go", func(step *labtest.Step) {
-		// Chunks hold 500 unless the input says otherwise, and mistakes live at the edges.
+		// Chunks hold 500 unless the input says otherwise, and mistakes are common at the edges.
 		for _, accounts := range []int{0, 1, 499, 500, 501, 1000} {
 			b := step.NewBank(sim.Config{Accounts: accounts, FailRate: 0.03, Latency: time.Millisecond})
 			input := chunked.BatchInput{Period: period, ChunksPerRun: 1, Concurrency: 7}
@@ -32,7 +32,7 @@ func TestStep02_ContinuesAsNewWithCursorAndTotals(t *testing.T) {
 			step.Must(chain.Err)
 			if b.Settled() == accounts && chain.Result.Total() < accounts {
 				step.Failf("The bank dealt with every account of a batch of %d, and the result counts %d.\n\nOnly the last run's result is "+
-					"the workflow's. Each run must add its chunk to the totals and hand them on.", accounts, chain.Result.Total())
+					"the workflow's. Each run must add its chunk to the totals and pass them on.", accounts, chain.Result.Total())
 			}
 			step.CheckLedger(b, period, chain.Result)
 			if accounts > 500 && len(chain.Inputs) == 1 {
@@ -67,7 +67,7 @@ func TestStep02_ContinuesAsNewWithCursorAndTotals(t *testing.T) {
 				step.Failf("The chunk ran as a local activity.\n\nIt is slow and it moves money: it needs heartbeats.")
 			case options.StartToCloseTimeout < 10*time.Minute || options.HeartbeatTimeout != 30*time.Second:
 				step.Failf("A chunk has a StartToCloseTimeout of %v and a HeartbeatTimeout of %v. It needs at least 10m, and 30s.\n\n"+
-					"The first gives a slow chunk room. The second notices a dead worker long before that.",
+					"The first gives a slow chunk time. The second notices a dead worker long before that.",
 					options.StartToCloseTimeout, options.HeartbeatTimeout)
 			}
 		}

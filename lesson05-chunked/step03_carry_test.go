@@ -1,8 +1,8 @@
 package chunked_test
 
 // Whatever a run carries is stored twice: in the event that ends it, and in the
-// one that starts the next. It must not grow with the bank, nor with how badly the
-// day is going. This step weighs it, over the first runs of a very bad day.
+// one that starts the next. It must not grow with the bank, nor with the number of
+// failures. This step measures it, over the first runs of a batch where all fail.
 
 import (
 	"context"
@@ -55,7 +55,7 @@ func TestStep03_WhatARunCarriesDoesNotGrow(t *testing.T) {
 
 		if million > thousand+slack {
 			step.Failf("A run carries %d bytes for a thousand accounts, and already %d early in a million.\n\n"+
-				"Something in the input grows with every chunk, and there are 2,000 chunks to go.", thousand, million)
+				"Something in the input grows with every chunk, and 2,000 chunks are left.", thousand, million)
 		}
 		step.Logf("A run carries %d bytes for a thousand failing accounts, and %d in the first runs of a million.", thousand, million)
 	})

@@ -1,6 +1,6 @@
 package chunked_test
 
-// Continuing as new is not free. It is 5 events and an Action, and a stock server
+// Continuing as new is not free. It is 5 events and an Action, and by default a server
 // starts at most one run a second for a workflow ID. So a run takes several chunks,
 // and ends at its limit, or sooner if the server says that its history is long.
 

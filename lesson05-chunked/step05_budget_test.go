@@ -1,7 +1,7 @@
 package chunked_test
 
 // Continue-as-new keeps each history short, but the server stores them all. So a
-// budget has two lines: for one run, which a worker must replay, and for the whole
+// budget has two limits: for one run, which a worker must replay, and for the whole
 // chain, which is what you pay for. Both are read from a real server here.
 
 import (
@@ -47,7 +47,7 @@ func TestStep05_TenThousandAccountsStayWithinBudget(t *testing.T) {
 
 		if timers := chain.ByType[enumspb.EVENT_TYPE_TIMER_FIRED]; timers > 0 {
 			step.Failf("The batch waited for %d timers, while nothing was wrong.\n\nEach costs 5 events, an Action and its time. "+
-				"Temporal needs no rest between chunks or between runs.", timers)
+				"Temporal needs no pause between chunks or between runs.", timers)
 		}
 		if len(runs) > 3 {
 			step.Failf("The batch took %d runs, which is more than its ChunksPerRun needs.\n\nContinue as new only at that limit, or when the server suggests it.", len(runs))
@@ -62,7 +62,7 @@ func TestStep05_TenThousandAccountsStayWithinBudget(t *testing.T) {
 			step.CheckPrediction("EventsInChain", chunked.EventsInChain, min(eventsOf(chain), ofOneActivityForAChunk),
 				"That is 5 for each run, and 6 for each activity, the one that finds the page empty included.")
 		}
-		step.Logf("%d accounts took %d activities in %d runs: %d events and %d bytes. Estimated Actions, heartbeats aside: %d.",
+		step.Logf("%d accounts took %d activities in %d runs: %d events and %d bytes. Estimated Actions, without heartbeats: %d.",
 			b.Accounts, chain.ByType[enumspb.EVENT_TYPE_ACTIVITY_TASK_SCHEDULED], len(runs), chain.Events, chain.Bytes, chain.Actions)
 	})
 }

@@ -2,7 +2,7 @@ package chunked_test
 
 // There are two checkpoints. The history holds the finished chunks, and the
 // heartbeat holds the progress within the running one. With both, a batch can
-// outlast any trouble that passes. Each incident here runs under your own timeouts
+// survive any temporary trouble. Each incident here runs under your own timeouts
 // and retry policy, in simulated time: an hour's outage takes milliseconds.
 
 import (
@@ -28,7 +28,7 @@ func TestStep07_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		meet(step, b, input, bank.Limits{}, sim.Kill).MustFinish(byTime)
 		if again := startedAgain(b, span(0, 49)); len(again) > 0 {
 			step.Failf("A worker died after 60 accounts, in the middle of a chunk. The retry repeated %s, which had finished "+
-				"seconds before.\n\nA chunk that starts over may never get through on a bad day. Give the pool the checkpoint "+
+				"seconds before.\n\nA chunk that starts again may never finish if workers often die. Give the pool the checkpoint "+
 				"of the last attempt.", sim.Accounts(again))
 		}
 		run(sim.Deploys).MustFinish(byTime)
@@ -37,15 +37,15 @@ func TestStep07_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		b = newBank()
 		b.When(50, func() { b.DownFor(time.Hour) })
 		meet(step, b, input, bank.Limits{}, sim.Own("The bank is down for an hour, from the middle of a chunk.")).MustFinish(byTime).
-			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank does. Set a MaximumInterval.").
-			MustNotBeRefusedOver(4000, "A bank that is down needs quiet. Let the waits between attempts grow.")
+			MustNotPauseOver(time.Hour+90*time.Second, "The batch must go on soon after the bank is back. Set a MaximumInterval.").
+			MustNotBeRefusedOver(4000, "A bank that is down must get few calls. Let the waits between attempts grow.")
 
 		drill(step).CheckInput()
 		drill(step).CheckLongOutage()
 		drill(step).CheckDeadWorker()
 		drill(step).CheckRepeatedOutages()
 
-		const hung = "The pool gives up a call after the CallTimeout in its Limits. Hand the input's limits down to it."
+		const hung = "The pool gives up on a call after the CallTimeout in its Limits. Pass the input's limits to it."
 		meet(step, newBank(), input, bank.Limits{CallTimeout: 5 * time.Second}, sim.HungCall, sim.Own("The input's CallTimeout is 5s.")).
 			MustFinish(hung).MustNotTakeOver(45*time.Second, hung)
 	})

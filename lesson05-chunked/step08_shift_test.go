@@ -1,6 +1,6 @@
 package chunked_test
 
-// The bank's list changes while the batch runs. A cursor by key does not mind that
+// The bank's list changes while the batch runs. A cursor by key handles that
 // between chunks. But a retry that reads its page again may get another page than
 // the one that its checkpoint describes. Only the history gives every attempt the
 // same accounts.

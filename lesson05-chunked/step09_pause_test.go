@@ -1,7 +1,7 @@
 package chunked_test
 
 // A query reads a run's variables, and a signal waits in a channel until the run
-// reads it. Neither outlives the run. So each run sets its handler again, and
+// reads it. Both end with the run. So each run sets its handler again, and
 // empties the channel into the next run's input before it continues as new.
 
 import (
@@ -28,7 +28,7 @@ const pause, resume = true, false
 type pauseCase struct {
 	during  int
 	signals []bool
-	stops   string // when the batch must stand still
+	stops   string // when the batch must be paused
 }
 
 func TestStep09_PauseOutlivesTheRun(t *testing.T) {
@@ -53,7 +53,7 @@ func TestStep09_PauseOutlivesTheRun(t *testing.T) {
 			env.RegisterDelayedCallback(env.CancelWorkflow, time.Hour)
 			env.RegisterDelayedCallback(func() {
 				step.Failf("A paused batch was cancelled, and an hour later it is still waiting.\n\n" +
-					"A channel's Receive takes no notice of cancellation. workflow.Await does.")
+					"A channel's Receive does not notice cancellation. workflow.Await does.")
 			}, 2*time.Hour)
 		})
 		if !temporal.IsCanceledError(chain.Err) || b.Calls() > 0 {
@@ -100,11 +100,11 @@ func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
 		}, time.Hour)
 		env.RegisterDelayedCallback(func() {
 			if b.Settled() != stoodAt {
-				step.Failf("A second pause came while the batch stood still, and it ran another chunk.\n\n" +
+				step.Failf("A second pause came while the batch was paused, and it ran another chunk.\n\n" +
 					"Not every signal is a resume. After each, look at Paused again.")
 			}
 			stops = append(stops, fmt.Sprintf("after %d accounts", b.Settled()))
-			checkProgress(step, env, "While the batch stands still", b.Settled(), true)
+			checkProgress(step, env, "While the batch is paused", b.Settled(), true)
 			env.SignalWorkflow(chunked.PauseSignal, resume)
 		}, 2*time.Hour)
 	})
@@ -112,7 +112,7 @@ func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
 	step.Must(chain.Err)
 	if got := cmp.Or(strings.Join(stops, " and "), "never"); got != c.stops {
 		step.Failf("The signals %v (true is pause) came during chunk %d of a run of 3, %s. When did the batch "+
-			"stand still?\n\n  got   %s\n  want  %s\n\nThe last signal decides, and the next run knows only its input. "+
+			"pause?\n\n  got   %s\n  want  %s\n\nThe last signal decides, and the next run knows only its input. "+
 			"Read them all before each chunk and before continuing as new. Another goroutine may not get its turn in time.",
 			c.signals, c.during, when, got, c.stops)
 	}
@@ -187,7 +187,7 @@ func checkProgress(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, w
 	got := fmt.Sprintf(format, progress.Totals.Total(), progress.Cursor, progress.Paused)
 	if want := fmt.Sprintf(format, finished, sim.ID(finished-1), paused); got != want {
 		step.Failf("%s, the query says:\n\n  got   %s\n  want  %s\n\nIt reports the finished chunks of all runs. Paused "+
-			"means that no money is moving, not that a pause was asked for: somebody may take the bank down on its word.",
+			"means that no money is moving, not that a pause was asked for: somebody may trust it, and shut the bank down.",
 			when, got, want)
 	}
 }

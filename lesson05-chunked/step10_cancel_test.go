@@ -1,7 +1,7 @@
 package chunked_test
 
 // A cancellation is a request to one run, and the next run does not inherit it.
-// A chunk hears of it only through a heartbeat, so it may well finish first and
+// A chunk hears of it only through a heartbeat, so it may easily finish first and
 // report success. testsuite never lets that happen, so this step needs a server.
 
 import (
@@ -60,9 +60,9 @@ func TestStep10_CancelOutlivesTheLastChunkOfARun(t *testing.T) {
 		step.Must(server.Client.CancelWorkflow(server.Context, run.ID, ""))
 
 		checkCancelled(step, run.Wait(nil))
-		if filed, busy := b.Audit(input.Period).Failed, b.InFlight(); filed > 0 || len(busy) > 0 {
-			step.Failf("A cancelled batch has closed with %d failures filed and %s in flight.\n\nA cancellation is "+
-				"no account's fault, and a closed batch must have stopped paying.", filed, sim.Accounts(busy))
+		if recorded, busy := b.Audit(input.Period).Failed, b.InFlight(); recorded > 0 || len(busy) > 0 {
+			step.Failf("A cancelled batch has closed with %d failures recorded and %s in flight.\n\nA cancellation is "+
+				"no account's fault, and a closed batch must have stopped paying.", recorded, sim.Accounts(busy))
 		}
 
 		// And with a chunk that fails after the request, which the server then does not retry.
@@ -93,10 +93,10 @@ func cancelChunk(step *labtest.Step, server *labtest.Server, run *labtest.Run) {
 func checkCancelled(step *labtest.Step, err error) {
 	switch {
 	case err == nil:
-		step.Failf("A batch that was cancelled halfway ended as Completed.\n\nWhoever reads that takes every " +
-			"customer for paid. Return the cancellation's error.")
+		step.Failf("A batch that was cancelled halfway ended as Completed.\n\nWhoever reads that thinks every " +
+			"customer was paid. Return the cancellation's error.")
 	case !temporal.IsCanceledError(err):
-		step.Failf("A cancelled batch ended as Failed, not as Canceled.\n\nSomebody will be paged for it. " +
-			"Return ctx.Err(), ahead of the chunk's own error, as it is or wrapped so that errors.As still finds it.")
+		step.Failf("A cancelled batch ended as Failed, not as Canceled.\n\nSomebody will get an alert for it. " +
+			"Return ctx.Err(), and not the chunk's own error, as it is or wrapped so that errors.As still finds it.")
 	}
 }

@@ -1,6 +1,6 @@
 package chunked_test
 
-// The pool looks after each account. The list is the batch's own business: a page
+// The pool handles each account. The batch itself must handle the list: a page
 // can be slow, can never come, or can be wrong. The step ends with a property test,
 // over seeded mixtures of every incident that the batch must survive.
 
@@ -21,7 +21,7 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 		input := chunked.BatchInput{ChunkSize: 10, ChunksPerRun: 2, Concurrency: 5}
 		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 30, Latency: time.Second}) }
 
-		const slow = "An activity that sends no heartbeat while it waits is taken for dead."
+		const slow = "An activity that sends no heartbeat while it waits is treated as dead."
 		meet(step, newBank(), input, bank.Limits{}, sim.SlowPage).MustFinish(slow)
 		meet(step, newBank(), input, bank.Limits{}, sim.SlowPage.For(2*time.Minute)).
 			MustFinish("A slow page may need more time than the CallTimeout.")
@@ -48,7 +48,7 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 		b = newBank()
 		b.StickCredit(span(10, 19)...)
 		meet(step, b, input, bank.Limits{}, sim.Own("Credit is always unavailable for every account of the second chunk.")).
-			MustFinish("The pool takes that for an outage, unless it has Witnesses from an earlier chunk.")
+			MustFinish("The pool treats that as an outage, unless it has Witnesses from an earlier chunk.")
 
 		drill(step).CheckEveryCall()
 		drill(step).CheckLastingTrouble()
@@ -60,7 +60,7 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 			})
 			input := chunked.BatchInput{ChunkSize: 8 + random.IntN(30), ChunksPerRun: 1 + random.IntN(3), Concurrency: 1 + random.IntN(30)}
 			meet(step, b, input, bank.Limits{}, sim.Reach{Paged: true, Parallel: true}.Mixture(random)...).
-				MustFinish("These incidents were drawn at random. Each one by itself must still be handled when they come together.")
+				MustFinish("These incidents were chosen at random. Each one by itself must still be handled when they come together.")
 		})
 	})
 }

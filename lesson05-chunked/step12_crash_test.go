@@ -2,7 +2,7 @@ package chunked_test
 
 // A real worker process dies in the second chunk of the second run. The next one
 // replays that run alone, gets the cursor from its input and its first chunk's
-// result, and takes up the second chunk from the last heartbeat.
+// result, and continues the second chunk from the last heartbeat.
 
 import (
 	"testing"

@@ -37,7 +37,7 @@ func TestStep14_ChunksOverlap(t *testing.T) {
 			})
 			input := chunked.BatchInput{ChunkSize: 15 + random.IntN(20), ChunksPerRun: 2 + random.IntN(8), Concurrency: 20 + random.IntN(60)}
 			meet(step, b, input, bank.Limits{}, sim.Reach{Paged: true, Parallel: true}.Mixture(random)...).
-				MustFinish("These incidents were drawn at random, for a batch whose chunks overlap.")
+				MustFinish("These incidents were chosen at random, for a batch whose chunks overlap.")
 		})
 	})
 }
@@ -70,7 +70,7 @@ func listsWhileChunksRun(step *labtest.Step) {
 	})
 	step.Must(runBatch(step, b, chunked.BatchInput{Period: period, ChunkSize: 20, Concurrency: 40}, nil).Err)
 	if !overlapped.Load() {
-		step.Failf("Every page was read while no account was in flight.\n\nThe bank stands idle for each slow page. " +
+		step.Failf("Every page was read while no account was in flight.\n\nThe bank is idle for each slow page. " +
 			"Start the chunks, list the next accounts, and only then wait for the chunks.")
 	}
 }

@@ -34,7 +34,7 @@ var scenarios = []struct {
 	{
 		"interest on 5,000 accounts, 100 at a time, as cheaply as possible",
 		chunked.Batch{Items: 5000, PerItem: 900 * time.Millisecond, Concurrency: 100, Priority: chunked.Cost},
-		patterns{chunked.OnePool}, "The list fits in a payload and the work in 45 seconds, so 11 events will do.",
+		patterns{chunked.OnePool}, "The list fits in a payload and the work in 45 seconds, so 11 events are enough.",
 	},
 	{
 		"20,000 quick notices, as cheaply as possible",
@@ -49,32 +49,32 @@ var scenarios = []struct {
 	{
 		"2,000 reports of a minute each, 10 at a time, as cheaply as possible",
 		chunked.Batch{Items: 2000, PerItem: time.Minute, Concurrency: 10, Priority: chunked.Cost},
-		patterns{chunked.Chunks}, "The list is short, but one activity would need 200 minutes, and would outlast its timeout.",
+		patterns{chunked.Chunks}, "The list is short, but one activity would need 200 minutes, and would exceed its timeout.",
 	},
 	{
 		"800 payouts, each of which support must be able to find and retry",
 		chunked.Batch{Items: 800, PerItem: time.Second, Concurrency: 100, Priority: chunked.Visibility},
-		patterns{chunked.ParallelActivities}, "An activity each shows every item, for a fraction of a child's events.",
+		patterns{chunked.ParallelActivities}, "One activity for each item shows them all, for a fraction of a child's events.",
 	},
 	{
 		"15,000 payouts, each of which support must be able to find and retry",
 		chunked.Batch{Items: 15_000, PerItem: time.Second, Concurrency: 100, Priority: chunked.Visibility},
-		patterns{chunked.ParallelActivities}, "A chunk hides its items from Temporal. Size calls for more runs, not for a pool.",
+		patterns{chunked.ParallelActivities}, "A chunk hides its items from Temporal. A large batch needs more runs, not a pool.",
 	},
 	{
 		"1,000 exports, with no preference",
 		chunked.Batch{Items: 1000, PerItem: time.Second, Concurrency: 100},
-		patterns{chunked.OnePool, chunked.ParallelActivities}, "Either will do, and nothing here pays for more.",
+		patterns{chunked.OnePool, chunked.ParallelActivities}, "Either works, and nothing here needs a more expensive pattern.",
 	},
 	{
 		"a million exports, with no preference",
 		chunked.Batch{Items: 1_000_000, PerItem: time.Second, Concurrency: 100},
-		patterns{chunked.Chunks, chunked.ParallelActivities}, "One activity can neither be handed them nor finish them in time.",
+		patterns{chunked.Chunks, chunked.ParallelActivities}, "One activity can neither receive them nor finish them in time.",
 	},
 	{
 		"50 invoices a day",
 		chunked.Batch{Items: 50, PerItem: time.Second, Concurrency: 1},
-		patterns{chunked.ChildPerItem, chunked.ParallelActivities, chunked.OnePool, chunked.Chunks}, "At this size any pattern will do.",
+		patterns{chunked.ChildPerItem, chunked.ParallelActivities, chunked.OnePool, chunked.Chunks}, "At this size any pattern works.",
 	},
 }
 
@@ -100,7 +100,7 @@ func TestStep16_ChoosesThePatternForTheJob(t *testing.T) {
 			{"fetching an exchange rate", chunked.Work{Short: true, Idempotent: true, NeedsNetwork: true}, false},
 		} {
 			if chunked.MayBeLocal(w.work) != w.local {
-				step.Failf("MayBeLocal should say %v for %s:\n\n  %+v\n\nA local activity holds up its workflow task, "+
+				step.Failf("MayBeLocal should say %v for %s:\n\n  %+v\n\nA local activity delays its workflow task, "+
 					"and a crash runs it again. This course's rule is: short, idempotent and no network.", w.local, w.job, w.work)
 			}
 		}

@@ -77,8 +77,8 @@ func (s *Step) CheckCancelledAtOnce(world sim.World, name string, args ...any) {
 	defer s.BeforeActivity(nil)
 	attempt := s.StartActivity(world, name, args...)
 	if attempt.Cancel(); attempt.Wait(nil) == nil {
-		s.Failf("%s was cancelled before it had begun its work, and reported success.\n\nTemporal then takes the work "+
-			"for done, and never retries it. Wherever you stop because ctx has ended, return an error.", name)
+		s.Failf("%s was cancelled before it had begun its work, and reported success.\n\nTemporal then treats the work "+
+			"as done, and never retries it. Wherever you stop because ctx has ended, return an error.", name)
 	}
 }
 

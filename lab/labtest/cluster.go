@@ -214,7 +214,7 @@ func (c *cluster) timeOut(a *activityRun, w simulatedWorker, which enumspb.Timeo
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if w.alive.Err() == nil && c.cutOff == "" {
-		c.cutOff = fmt.Sprintf("%s ran into its %sTimeout of %v", a.name, which, limit)
+		c.cutOff = fmt.Sprintf("%s reached its %sTimeout of %v", a.name, which, limit)
 	}
 	return a.timeout(which)
 }

@@ -24,7 +24,7 @@ type settings struct {
 }
 
 // Drill holds the incidents that every batch must survive in the same way. Its banks are
-// small and its runs are short, so that the trouble also strikes a chain's later runs.
+// small and its runs are short, so that the trouble also affects a chain's later runs.
 type Drill[Input any] struct {
 	Step  *Step
 	Batch func(workflow.Context, Input) (bank.Result, error)
@@ -90,14 +90,14 @@ func (d Drill[Input]) CheckTimeouts() {
 func (d Drill[Input]) CheckLongOutage() {
 	const lasts = 3 * time.Hour
 	d.meet(d.newBank(3), settings{Concurrency: 1}, sim.OutageOf(lasts)).
-		MustFinish("Any number of attempts runs out one day. Only the Deadline may end the retries.").
-		MustNotTakeOver(lasts+5*time.Minute, "The batch must go on soon after the bank does. Limit the wait between attempts.").
-		MustNotBeRefusedOver(int(lasts/(2*time.Second)), "A bank that is down needs quiet, also from a new worker, and also after hours.")
+		MustFinish("Any number of attempts is used up one day. Only the Deadline may end the retries.").
+		MustNotTakeOver(lasts+5*time.Minute, "The batch must go on soon after the bank is back. Limit the wait between attempts.").
+		MustNotBeRefusedOver(int(lasts/(2*time.Second)), "A bank that is down must get few calls, also from a new worker, and also after hours.")
 }
 
 // CheckDeadWorker is for a batch whose activities send heartbeats.
 func (d Drill[Input]) CheckDeadWorker() {
-	const dead = "The server notices a dead worker by the HeartbeatTimeout, which can be short however slow a call may be."
+	const dead = "The server notices a dead worker by the HeartbeatTimeout, which can be short even if a call is slow."
 	d.meet(d.newBank(6), settings{CallTimeout: 10 * time.Minute}, sim.Kill, sim.Own("The input's CallTimeout is 10 minutes.")).
 		MustFinish(dead).MustNotTakeOver(90*time.Second, dead)
 }
@@ -106,7 +106,7 @@ func (d Drill[Input]) CheckDeadWorker() {
 func (s *Step) CheckWorkerStop() {
 	if timeout := lesson.WorkerOptions().WorkerStopTimeout; timeout < 5*time.Second {
 		s.Failf("Your worker's WorkerStopTimeout is %v.\n\nA worker that is told to stop waits no longer than that for its "+
-			"activities. Every deployment would then cut off the work in flight. Give it 20 seconds.", timeout)
+			"activities. Every deployment would then interrupt the work in flight. Give it 20 seconds.", timeout)
 	}
 }
 
@@ -175,7 +175,7 @@ func (d Drill[Input]) CheckAnySize(mostAtOnce int) {
 // CheckLastingTrouble requires that a batch gets past bad accounts, and fails soon on a bad bank.
 func (d Drill[Input]) CheckLastingTrouble() {
 	const stuck = "If the same call works for another account, the trouble is this account's. Record it as failed, and go on. " +
-		"That takes a witness: an account to compare with, in every run."
+		"That needs a witness: an account to compare with, in every run."
 	for _, incident := range []sim.Incident{sim.StuckAccount, sim.StuckAtBothEnds, sim.StuckCredits, sim.OnePanics} {
 		d.meet(d.newBank(9), settings{Concurrency: 3}, incident).MustFinish(stuck).MustNotTakeOver(15*time.Minute, stuck)
 	}

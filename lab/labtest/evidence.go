@@ -46,7 +46,7 @@ func (srv *Server) evidence() string {
 			}
 		}
 	}
-	return fmt.Sprintf("%s ends so (workflow tasks left out):\n%s\n%s", which, strings.Join(lines, "\n"), srv.save(latest))
+	return fmt.Sprintf("%s ends like this (workflow tasks left out):\n%s\n%s", which, strings.Join(lines, "\n"), srv.save(latest))
 }
 
 // runToShow picks the run of a chain to show: the first if it was asked to cancel, or else the last.

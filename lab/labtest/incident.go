@@ -66,8 +66,8 @@ func Meet[Input any](
 	chain := followChain(s, batch, first, func(run int) *testsuite.TestWorkflowEnvironment {
 		const endless = 300
 		if s.ticks.Add(1); run == endless {
-			s.Failf("%s\n\nYour batch has continued as new %d times, for %d accounts, and has not ended.\n\nIt goes round "+
-				"in a circle. Each run is billed, and nobody is told.", o.story, run, b.Accounts)
+			s.Failf("%s\n\nYour batch has continued as new %d times, for %d accounts, and has not ended.\n\nIt is in "+
+				"a loop. Each run is billed, and nobody is told.", o.story, run, b.Accounts)
 		}
 		env := c.newEnv(sim.World{Bank: b})
 		for _, incident := range incidents {
@@ -174,7 +174,7 @@ func (o Outcome) MustFail(phrase, advice string) Outcome {
 	audit := o.bank.Audit(o.settings.Period)
 	switch {
 	case o.Err == nil:
-		o.failf(advice, "Your batch ended as Completed, with %s of %d accounts. Nobody looks into a batch that succeeded.",
+		o.failf(advice, "Your batch ended as Completed, with %s of %d accounts. Nobody checks a batch that succeeded.",
 			o.Result.Summary(), o.bank.Accounts)
 	case !strings.Contains(o.Err.Error(), phrase):
 		o.failf(advice, "Your batch failed, as it should. But its error does not say %q: %s", phrase, o.errorText())

@@ -125,7 +125,7 @@ func (p *probe) watchRetries(run ActivityRun, err error) {
 	if err != nil && unlimited && run.Attempt >= endless {
 		p.accident("%s has failed %d times, and the retries have no limit. It was started at %s, and last said:\n\n%s\n\n"+
 			"By default Temporal retries for ever, so the workflow would never end and never fail. "+
-			"Set ScheduleToCloseTimeout or MaximumAttempts, and mark an error that cannot heal as non-retryable.",
+			"Set ScheduleToCloseTimeout or MaximumAttempts, and mark an error that no retry fixes as non-retryable.",
 			run.Name, run.Attempt, place, explain.Plainly(err.Error()))
 	}
 }

@@ -144,7 +144,7 @@ func (s *Step) continuedAsNew(place string) {
 	}
 	if s.continues.runs++; s.continues.runs == endless {
 		s.fail(fmt.Sprintf("The workflow continues as new for ever, at %s: %d runs in a row got no further.\n\n"+
-			"A new run knows only its input. Each run must do some work, and hand on an input that leaves that work out.",
+			"A new run knows only its input. Each run must do some work, and pass on an input that leaves that work out.",
 			place, endless))
 	}
 }

@@ -64,7 +64,7 @@ func (srv *Server) spawn(world sim.World) (*harness.Worker, error) {
 }
 
 // Kill ends the worker as kill -9 does. Its activities' attempts are then
-// failed at once, where in production they would wait out their timeouts.
+// failed at once, where in production they would wait for their timeouts.
 func (p *Process) Kill() {
 	p.worker.Kill()
 	if srv, run := p.server, p.server.latestRun(); run != nil {

@@ -56,7 +56,7 @@ func JudgeTest(t *testing.T, title string, test YourTest) {
 			s.Failf("Your test in %s is skipped.\n\nA skipped test finds nothing. Write it, and remove the call to t.Skip. "+
 				"The TODO in it and this step's section of README.md say what it must check.", test.File)
 		case j.CompileError != "":
-			s.Failf("Your test does not compile by itself, against the solution:\n\n%s\n\nIt must stand alone, as it will at work. "+
+			s.Failf("Your test does not compile by itself, against the solution:\n\n%s\n\nIt must work alone, as it will at work. "+
 				"Use nothing from the other test files, and only those names of your code that the stubs came with.", excerpt(j.CompileError, 5))
 		case j.FailedOn != "":
 			var differences string

@@ -14,7 +14,7 @@ type Fault struct {
 	Why  string // it matters
 }
 
-// Judge holds a batch's result against the ledger. It finds no fault if every
+// Judge compares a batch's result with the ledger. It finds no fault if every
 // account was dealt with exactly once, and the result says the same.
 func (b *Bank) Judge(period string, result bank.Result) []Fault {
 	audit := b.Audit(period)
@@ -30,7 +30,7 @@ func (b *Bank) Judge(period string, result bank.Result) []Fault {
 		{audit.CreditedTwice, "The ledger shows %s credited twice.", "Work is repeated after any retry or crash. Only an " +
 			"idempotency key that is the same each time, made of the period and the account, makes that harmless."},
 		{audit.Lost, "The ledger shows %s lost: never credited, and not recorded with RecordFailure either.", lostWhy},
-		{audit.WrongAmount, "The wrong amount was credited to %s.", "Each account is owed what the bank's own figures come to."},
+		{audit.WrongAmount, "The wrong amount was credited to %s.", "Each account is owed the amount that the bank's own figures give."},
 		{audit.WronglyFailed, "The batch recorded %s as failed, though nothing is wrong with them.", "A timeout, an outage " +
 			"or a cancellation says nothing about an account, and those customers are still owed their interest."},
 		{audit.PaidAndFailed, "The bank has paid %s, and the batch recorded a failure that does not say so.",
@@ -63,7 +63,7 @@ func (b *Bank) judgeNamedFailures(period string, result bank.Result) []Fault {
 		return []Fault{{
 			fmt.Sprintf("The result counts %d failures and names %d. It should name %d, as Result.AddFailure does.",
 				failures, len(result.Failures), want),
-			"With none named nobody knows where to look, and with all of them a bad day outgrows the payload limit."}}
+			"If it names none, nobody knows where to look. If it names all, it can exceed the payload limit."}}
 	}
 	named := map[int]bool{}
 	for _, failure := range result.Failures {
@@ -76,7 +76,7 @@ func (b *Bank) judgeNamedFailures(period string, result bank.Result) []Fault {
 		case failure.Reason == "" || !b.Entry(period, n).HasReason:
 			return []Fault{{
 				fmt.Sprintf("The failure of %s has no Reason, in the result or as recorded at the bank.", failure.AccountID),
-				"Whoever follows it up needs the error's text."}}
+				"Whoever investigates it needs the error's text."}}
 		}
 		named[n] = true
 	}

@@ -126,7 +126,7 @@ func checkNoAnswer(step *labtest.Step) {
 		ApplicationFailureInfo: &failurepb.ApplicationFailureInfo{Type: "PanicError"},
 	}}
 	for how, ending := range map[string]error{
-		"Each reached its timeout.":                    temporal.NewTimeoutError(enumspb.TIMEOUT_TYPE_START_TO_CLOSE, nil),
+		"Each reached its timeout.":                     temporal.NewTimeoutError(enumspb.TIMEOUT_TYPE_START_TO_CLOSE, nil),
 		"The provider's client panicked on each reply.": temporal.GetDefaultFailureConverter().FailureToError(panicked),
 	} {
 		step.BeforeActivity(func(_ context.Context, run labtest.ActivityRun) error {

@@ -18,7 +18,7 @@ import (
 
 func TestStep08_ALocalActivityIsDurableOnlyOnceItsMarkerIs(t *testing.T) {
 	labtest.OnServer(t, "kill the worker", "predictions.go", func(step *labtest.Step, server *labtest.Server) {
-		step.CheckWorkerStop()
+		step.CheckWorkerOptions()
 		payments := &sim.Payments{}
 		world := sim.World{Payments: payments}
 		victim := server.SpawnWorker(world)

@@ -157,8 +157,13 @@ func checkLongInvoice(step *labtest.Step) {
 	}
 	step.Must(attempt.Wait(nil))
 	short := time.Now()
-	step.Must(step.StartActivity(sim.World{}, "RenderInvoice", shop.Invoice{Pages: 3}).Wait(nil))
-	if short.Sub(began) < 40*time.Second || time.Since(short) < 30*time.Millisecond {
+	slowPages := step.StartActivity(sim.World{}, "RenderInvoice", shop.Invoice{Pages: 4, Pictures: 10})
+	step.Must(slowPages.Wait(nil))
+	if len(slowPages.Heartbeats()) < 3 {
+		step.Failf("Four pages took 10 seconds each, and RenderInvoice sent %d heartbeats.\n\nA few slow pages would use up the "+
+			"HeartbeatTimeout. Send one after every page: the SDK drops those that it does not need.", len(slowPages.Heartbeats()))
+	}
+	if short.Sub(began) < 40*time.Second || time.Since(short) < 40*time.Second {
 		step.Failf("RenderInvoice reported success before it had rendered every page.")
 	}
 }

@@ -61,6 +61,12 @@ func outageAfterWait(step *labtest.Step, answer children.Approval, meanwhile fun
 		downFor.Store(9) // testsuite allows 10 attempts, and waits too little between them for an outage by the clock
 		step.Must(env.SignalWorkflowByID(children.AccountWorkflowID(account(0)), children.ApprovalSignal, answer))
 	}, 48*time.Hour)
+	env.RegisterDelayedCallback(func() {
+		if b.Entry(period, 0).Starts > 1 && !answer.Approved {
+			step.Failf("A person refused an account, and then the bank was down for a few minutes. The batch asked for an approval again.\n\n" +
+				"A refusal is final. If it cannot be recorded now, try again to record it.")
+		}
+	}, 49*time.Hour)
 	env.ExecuteWorkflow(children.InterestAccrualBatch, batchOf(b))
 	return b, env.GetWorkflowError()
 }

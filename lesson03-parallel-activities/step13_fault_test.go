@@ -23,6 +23,7 @@ func TestStep13_OneAccountNeverStopsTheOthers(t *testing.T) {
 			MustFinish("Nobody is paid yet, so the Teller has no credit to repeat. Give it Spares.")
 
 		drill(step).CheckAnySize(6)
+		drill(step).CheckCancelling(3)
 		labtest.Seeds(8, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{
 				Accounts: 6 + random.IntN(40), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.1,

@@ -5,6 +5,7 @@ package pool_test
 // and again. The second half is a property test, with crashes at seeded moments.
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
+	pool "temporallab/lesson04-goroutine-batch"
 )
 
 func TestStep08_TheCheckpointIsExactAndSmall(t *testing.T) {
@@ -48,6 +50,7 @@ func TestStep08_TheCheckpointIsExactAndSmall(t *testing.T) {
 				"again.\n\nStarting an old account again must not make the checkpoint forget the later ones.", len(again))
 		}
 		finish(step, b, third)
+		checkUnreadable(step)
 
 		b = step.NewBank(sim.Config{Accounts: 6, Latency: time.Second})
 		input := inputFor(b, 2)
@@ -63,6 +66,33 @@ func TestStep08_TheCheckpointIsExactAndSmall(t *testing.T) {
 			crashAtRandom(step, seed)
 		}
 	})
+}
+
+// checkUnreadable gives a retry a checkpoint of which only the Result can be read, as after a release that changed the rest.
+func checkUnreadable(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 10})
+	b.Hold(5)
+	first := startBatch(step, b, 1)
+	step.Advance(2 * time.Second)
+	first.Crash()
+	b.ReleaseAll()
+	var fields map[string]json.RawMessage
+	if heartbeats := first.Heartbeats(); json.Unmarshal([]byte(heartbeats[len(heartbeats)-1].Details), &fields) != nil {
+		return // this design's checkpoint is no struct
+	}
+	for name, value := range fields {
+		if name != "Result" {
+			fields[name] = json.RawMessage("[[" + string(value) + "]]")
+		}
+	}
+	retry := step.NewActivityEnv()
+	retry.RegisterActivity(&pool.Activities{Bank: b})
+	retry.SetHeartbeatDetails(fields)
+	var result bank.Result
+	if value, err := retry.ExecuteActivity(activityName, inputFor(b, 1)); err == nil && value.Get(&result) == nil && result.Total() != b.Accounts {
+		step.Failf("A checkpoint could be read only in part, and the retry counted %d accounts of %d.\n\nIf GetHeartbeatDetails "+
+			"fails, return its error, or start with an empty checkpoint.", result.Total(), b.Accounts)
+	}
 }
 
 // crashAtRandom shuffles the accounts, varies their latencies, and crashes up to

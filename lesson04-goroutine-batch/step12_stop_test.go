@@ -46,7 +46,7 @@ func TestStep12_AStoppingWorkerHandsOver(t *testing.T) {
 		}
 
 		keepLastProgress(step)
-		step.CheckWorkerStop()
+		step.CheckWorkerOptions()
 	})
 }
 

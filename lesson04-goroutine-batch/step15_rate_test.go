@@ -29,6 +29,9 @@ func TestStep15_ThePoolKeepsToARate(t *testing.T) {
 		run(b, "").MustFinish(keep).MustNotBeRefusedOver(3, keep).
 			MustNotTakeOver(22*time.Second, "At that rate 400 accounts take 20 seconds. Do not wait for longer than the rate needs.")
 
+		b = step.NewBank(sim.Config{Accounts: 400, Latency: 4 * time.Second, MaxRate: perSecond})
+		run(b, "An account takes 4 seconds.").MustFinish(keep).MustNotTakeOver(26*time.Second, "A slow bank needs many slots to use its rate.")
+
 		const flaky = 200
 		b = step.NewBank(sim.Config{Accounts: 400, Latency: 100 * time.Millisecond, MaxRate: perSecond})
 		for n := range flaky {
@@ -38,7 +41,24 @@ func TestStep15_ThePoolKeepsToARate(t *testing.T) {
 		run(b, "The first call fails for 200 accounts.").MustFinish(retries).MustNotBeRefusedOver(flaky+5, retries)
 
 		checkSlowRate(step)
+		checkTwoBatches(step)
 	})
+}
+
+// checkTwoBatches runs batches with different rates on one worker.
+func checkTwoBatches(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 40})
+	env := step.NewActivityEnv()
+	env.RegisterActivity(&pool.Activities{Bank: b})
+	for _, perSecond := range []float64{40, 4} {
+		began := time.Now()
+		_, err := env.ExecuteActivity(activityName, labtest.With(step, inputFor(b, 10), struct{ Rate float64 }{perSecond}))
+		step.Must(err)
+		if used := float64(b.Accounts) / time.Since(began).Seconds(); used > 1.5*perSecond || used < perSecond/1.5 {
+			step.Failf("One worker ran two batches. The batch with a Rate of %v took %.0f accounts a second.\n\n"+
+				"A worker runs many batches, so keep nothing about one of them in Activities.", perSecond, used)
+		}
+	}
 }
 
 // checkSlowRate interrupts a pool in which most of the slots are waiting for their turn.

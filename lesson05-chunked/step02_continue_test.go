@@ -5,6 +5,7 @@ package chunked_test
 // ContinueAsNewError, so the kit starts the next run with the input inside it.
 
 import (
+	"encoding/json"
 	"testing"
 	"time"
 
@@ -50,6 +51,14 @@ func TestStep02_ContinuesAsNewWithCursorAndTotals(t *testing.T) {
 		if chain := runBatch(step, capped, chunked.BatchInput{Period: period}, nil); chain.Err == nil && short.Settled() < short.Accounts {
 			step.Failf("This bank sends at most 7 accounts a page, and the batch ended after %d of its %d.\n\nA short page "+
 				"is not the end. Only an empty one is.", short.Settled(), short.Accounts)
+		}
+
+		// After a deployment, new code gets the JSON that an old run wrote.
+		rest := step.NewBank(sim.Config{Accounts: 5})
+		old := labtest.With(step, chunked.BatchInput{}, json.RawMessage(`{"Period": "2027-01", "Cursor": "acct-0000002", "Totals": {"Credited": 3}}`))
+		if result := runBatch(step, rest, old, nil).Result; result.Credited != 5 || rest.Settled() != 2 {
+			step.Failf("A run was given a Cursor after 3 accounts of 5, and their Totals. It paid %d accounts, and reported %d.\n\n"+
+				"Begin with what the input says, and keep the JSON names of its fields.", rest.Settled(), result.Credited)
 		}
 
 		idle := step.NewBank(sim.Config{Accounts: 30})

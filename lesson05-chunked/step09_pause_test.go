@@ -185,7 +185,11 @@ func checkProgress(step *labtest.Step, env *testsuite.TestWorkflowEnvironment, w
 	step.Must(answer.Get(&progress))
 	const format = "%d accounts, cursor %q, paused %v"
 	got := fmt.Sprintf(format, progress.Totals.Total(), progress.Cursor, progress.Paused)
-	if want := fmt.Sprintf(format, finished, sim.ID(finished-1), paused); got != want {
+	cursor := ""
+	if finished > 0 {
+		cursor = sim.ID(finished - 1)
+	}
+	if want := fmt.Sprintf(format, finished, cursor, paused); got != want {
 		step.Failf("%s, the query says:\n\n  got   %s\n  want  %s\n\nIt reports the finished chunks of all runs. Paused "+
 			"means that no money is moving, not that a pause was asked for: somebody may trust it, and shut the bank down.",
 			when, got, want)

@@ -32,6 +32,10 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 		meet(step, b, input, bank.Limits{}, sim.Own("One call of ListAccounts never answers.")).
 			MustFinish(hung).MustNotTakeOver(90*time.Second, hung)
 
+		const deadline = "The Deadline is for a page too."
+		meet(step, newBank(), input, bank.Limits{Deadline: 10 * time.Minute}, sim.OutageOf(time.Hour, "ListAccounts"),
+			sim.Own("The input's Deadline is 10 minutes.")).MustFail("0 credited", deadline).MustNotTakeOver(13*time.Minute, deadline)
+
 		const wrong = "A list that repeats accounts gives wrong totals, or never ends. Check each page, and fail with words that say so."
 		for _, fault := range []sim.PageFault{sim.RepeatsCursor, sim.StartsOver, sim.LosesOrder, sim.IgnoresLimit} {
 			b = newBank()

@@ -6,6 +6,9 @@ package chunked_test
 // the slots, and any worker can take one. But they finish out of order.
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"sync/atomic"
 	"testing"
@@ -30,6 +33,9 @@ func TestStep14_ChunksOverlap(t *testing.T) {
 		slowListDelaysNobody(step, 4*time.Second, chunked.BatchInput{ChunkSize: 4, Concurrency: 1000})
 		drill(step).CheckAnySize(50)
 		firstChunkIsLast(step)
+		oneChunkFails(step)
+		pauseAtAnyMoment(step)
+		drill(step).CheckCancelling(30)
 
 		labtest.Seeds(6, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{
@@ -84,6 +90,44 @@ func slowListDelaysNobody(step *labtest.Step, perPage time.Duration, input chunk
 	meet(step, b, input, bank.Limits{}, sim.SlowPage.For(perPage)).MustFinish(advice)
 	if !paidEarly.Load() {
 		step.Failf("Each page takes %v, and after 2 minutes nobody was paid.\n\n%s", perPage, advice)
+	}
+}
+
+// oneChunkFails lets the second of four chunks fail, while the others still have work to do.
+func oneChunkFails(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 800, Latency: 10 * time.Second})
+	b.Reject(205)
+	b.Intercept(func(_ context.Context, call sim.Call) error {
+		if call.Method == "RecordFailure" {
+			return errors.New("permission denied")
+		}
+		return nil
+	})
+	meet(step, b, chunked.BatchInput{ChunkSize: 200, Concurrency: 40}, bank.Limits{},
+		sim.Own("RecordFailure is broken, and an account of the second chunk is rejected.")).
+		MustFail("permission denied", "Keep the first error. Those that follow may only be its results.")
+}
+
+// pauseAtAnyMoment pauses a batch while it lists pages, runs chunks or continues as new.
+func pauseAtAnyMoment(step *labtest.Step) {
+	for after := 700 * time.Millisecond; after < 20*time.Second; after += 2 * time.Second {
+		b := step.NewBank(sim.Config{Accounts: 100, Latency: 3 * time.Second, FailRate: 0.1})
+		b.SlowPages(2 * time.Second)
+		var calls int
+		input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 4, Concurrency: 30}
+		labtest.MeetWith(step, b, chunked.InterestAccrualBatchChunked, func() chunked.BatchInput { return input }, []labtest.Action{
+			{After: after, Do: func(env *testsuite.TestWorkflowEnvironment) { env.SignalWorkflow(chunked.PauseSignal, pause) }},
+			{After: after + 25*time.Second, Do: func(*testsuite.TestWorkflowEnvironment) { calls = b.Calls() }},
+			{After: time.Hour, Do: func(env *testsuite.TestWorkflowEnvironment) {
+				if b.Calls() > calls {
+					step.Failf("The batch was paused after %v, and went on calling the bank.", after)
+				}
+				checkProgress(step, env, "An hour after a pause", b.Settled(), true)
+				env.SignalWorkflow(chunked.PauseSignal, resume)
+			}},
+		}, sim.Own(fmt.Sprintf("Each page takes 2 seconds. The batch is paused after %v, for an hour.", after))).
+			MustFinish("A pause can come at any moment.").
+			MustTakeAtLeast(time.Hour, "It must wait for the resume before it starts another chunk.")
 	}
 }
 

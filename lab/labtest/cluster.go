@@ -3,6 +3,7 @@ package labtest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -25,10 +26,11 @@ type cluster struct {
 	step *Step
 	ctx  context.Context // ends with the batch
 
-	mu     sync.Mutex
-	worker simulatedWorker // the one that takes new attempts
-	opens  time.Time       // no worker takes an attempt before this
-	cutOff string          // the first attempt that timed out on a living worker
+	mu       sync.Mutex
+	worker   simulatedWorker   // the one that takes new attempts
+	opens    time.Time         // no worker takes an attempt before this
+	requests []context.Context // for each activity: ends when its workflow cancels it
+	cutOff   string            // the first attempt that timed out on a living worker
 }
 
 type simulatedWorker struct {
@@ -93,10 +95,11 @@ func (c *cluster) play(b *sim.Bank, incidents []sim.Incident) {
 
 // activityRun is one activity, through all of its attempts.
 type activityRun struct {
-	name     string
-	options  workflow.ActivityOptions
-	execute  func(context.Context) (any, error)
-	deadline time.Time
+	name      string
+	options   workflow.ActivityOptions
+	execute   func(context.Context) (any, error)
+	deadline  time.Time
+	cancelled context.Context // ends when the workflow asks to cancel the activity
 
 	mu      sync.Mutex
 	details *commonpb.Payloads // that have reached the server
@@ -111,7 +114,10 @@ func (c *cluster) run(ctx context.Context, a *activityRun) (any, error) {
 	a.deadline = time.Now().Add(cmp.Or(a.options.ScheduleToCloseTimeout, year))
 	for attempt := int32(1); ; attempt++ {
 		result, err := c.attempt(ctx, a, attempt)
-		if err == nil || c.ctx.Err() != nil {
+		if errors.Is(err, context.Canceled) && a.cancelled.Err() != nil {
+			err = temporal.NewCanceledError()
+		}
+		if err == nil || c.ctx.Err() != nil || a.cancelled.Err() != nil { // the server retries no attempt after a cancellation
 			return result, err
 		}
 		c.step.probe.watchError(err)
@@ -128,6 +134,8 @@ func (c *cluster) run(ctx context.Context, a *activityRun) (any, error) {
 		}
 		select {
 		case <-time.After(backoff):
+		case <-a.cancelled.Done():
+			return nil, temporal.NewCanceledError()
 		case <-c.ctx.Done():
 			return nil, err
 		}
@@ -147,6 +155,8 @@ func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (an
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	defer context.AfterFunc(w.alive, cancel)()
+	activityCtx, learnOfCancellation := context.WithCancel(ctx)
+	defer learnOfCancellation()
 
 	silenceLimit := cmp.Or(a.options.HeartbeatTimeout, year)
 	silence := time.NewTimer(silenceLimit)
@@ -160,9 +170,12 @@ func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (an
 		// The SDK sends some heartbeats and holds back the rest, so a crash loses the last few.
 		if latest = details; time.Since(sentAt) >= time.Second {
 			a.details, sentAt = details, time.Now()
+			if a.cancelled.Err() != nil { // the reply to a heartbeat says so
+				learnOfCancellation()
+			}
 		}
 	}
-	ctx = withTap(ctx, tap{number, a.options.HeartbeatTimeout, a.lastDetails(), w.stopping, record})
+	activityCtx = withTap(activityCtx, tap{number, a.options.HeartbeatTimeout, a.lastDetails(), w.stopping, record})
 
 	var result any
 	var err error
@@ -176,7 +189,7 @@ func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (an
 				close(answered)
 			}
 		}()
-		result, err = a.execute(ctx)
+		result, err = a.execute(activityCtx)
 	}()
 	select {
 	case <-answered:

@@ -44,12 +44,11 @@ type handOver struct {
 var onceAndForEver = workflow.ActivityOptions{StartToCloseTimeout: year, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1}}
 
 func (h *handOver) InterceptWorkflow(_ workflow.Context, next interceptor.WorkflowInboundInterceptor) interceptor.WorkflowInboundInterceptor {
-	return &handOverWorkflow{WorkflowInboundInterceptorBase: interceptor.WorkflowInboundInterceptorBase{Next: next}, step: h.cluster.step}
+	return &handOverWorkflow{WorkflowInboundInterceptorBase: interceptor.WorkflowInboundInterceptorBase{Next: next}, commands: handOverCommands{cluster: h.cluster}}
 }
 
 type handOverWorkflow struct {
 	interceptor.WorkflowInboundInterceptorBase
-	step     *Step
 	commands handOverCommands
 }
 
@@ -69,7 +68,7 @@ func (h *handOverWorkflow) ExecuteWorkflow(ctx workflow.Context, in *interceptor
 	result, err := h.Next.ExecuteWorkflow(ctx, in)
 	for _, started := range h.commands.started {
 		if harmless := started.name == clockActivity || started.name == "ListPage"; !harmless && !started.IsReady() {
-			h.step.fail(fmt.Sprintf("A run of your workflow ended while its activity %s was still running.\n\nThat activity goes on "+
+			h.commands.cluster.step.fail(fmt.Sprintf("A run of your workflow ended while its activity %s was still running.\n\nThat activity goes on "+
 				"moving money, and no history shows it. Wait for every future before you return, also after an error.", started.name))
 		}
 	}
@@ -78,7 +77,21 @@ func (h *handOverWorkflow) ExecuteWorkflow(ctx workflow.Context, in *interceptor
 
 type handOverCommands struct {
 	interceptor.WorkflowOutboundInterceptorBase
+	cluster *cluster
 	started []startedActivity
+}
+
+// declaration is what travels from the workflow to the cluster.
+type declaration struct {
+	Options workflow.ActivityOptions
+	Request int // its place in the cluster's requests
+}
+
+func (c *cluster) addRequest(request context.Context) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.requests = append(c.requests, request)
+	return len(c.requests) - 1
 }
 
 type startedActivity struct {
@@ -91,12 +104,24 @@ func (*handOverCommands) Now(workflow.Context) time.Time { return time.Now() }
 
 //workflowcheck:ignore
 func (h *handOverCommands) ExecuteActivity(ctx workflow.Context, name string, args ...any) workflow.Future {
-	declared, err := converter.GetDefaultDataConverter().ToPayload(workflow.GetActivityOptions(ctx))
+	request, cancel := context.WithCancel(context.Background())
+	declared := declaration{Options: workflow.GetActivityOptions(ctx), Request: h.cluster.addRequest(request)}
+	payload, err := converter.GetDefaultDataConverter().ToPayload(declared)
 	if err != nil {
 		panic(err) // options are plain data
 	}
-	interceptor.WorkflowHeader(ctx)[optionsHeader] = declared
-	future := h.Next.ExecuteActivity(workflow.WithActivityOptions(ctx, onceAndForEver), name, args...)
+	interceptor.WorkflowHeader(ctx)[optionsHeader] = payload
+
+	// testsuite ends a cancelled activity at once. The cluster waits for it, if its options say so.
+	activityCtx := ctx
+	if declared.Options.WaitForCancellation && ctx.Err() == nil {
+		activityCtx, _ = workflow.NewDisconnectedContext(ctx)
+	}
+	future := h.Next.ExecuteActivity(workflow.WithActivityOptions(activityCtx, onceAndForEver), name, args...)
+	workflow.Go(ctx, func(ctx workflow.Context) {
+		_ = workflow.Await(ctx, future.IsReady) // or for the cancellation
+		cancel()
+	})
 	h.started = append(h.started, startedActivity{future, name})
 	return future
 }
@@ -114,9 +139,15 @@ func (h *handOverActivity) ExecuteActivity(ctx context.Context, in *interceptor.
 	if info := activity.GetInfo(ctx); info.IsLocalActivity || info.ActivityType.Name == clockActivity {
 		return h.Next.ExecuteActivity(ctx, in)
 	}
-	a := &activityRun{name: activity.GetInfo(ctx).ActivityType.Name, execute: func(ctx context.Context) (any, error) { return h.Next.ExecuteActivity(ctx, in) }}
-	if err := converter.GetDefaultDataConverter().FromPayload(interceptor.Header(ctx)[optionsHeader], &a.options); err != nil {
+	var declared declaration
+	if err := converter.GetDefaultDataConverter().FromPayload(interceptor.Header(ctx)[optionsHeader], &declared); err != nil {
 		return nil, err
 	}
+	h.cluster.mu.Lock()
+	a := &activityRun{
+		name: activity.GetInfo(ctx).ActivityType.Name, options: declared.Options, cancelled: h.cluster.requests[declared.Request],
+		execute: func(ctx context.Context) (any, error) { return h.Next.ExecuteActivity(ctx, in) },
+	}
+	h.cluster.mu.Unlock()
 	return h.cluster.run(ctx, a)
 }

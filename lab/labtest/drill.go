@@ -8,6 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/bank"
@@ -28,6 +31,8 @@ type settings struct {
 type Drill[Input any] struct {
 	Step  *Step
 	Batch func(workflow.Context, Input) (bank.Result, error)
+
+	actions []Action
 }
 
 const drillPeriod = "2027-01"
@@ -38,9 +43,9 @@ func (d Drill[Input]) meet(b *sim.Bank, given settings, incidents ...sim.Inciden
 	given.ChunkSize, given.ChunksPerRun = cmp.Or(given.ChunkSize, 2), cmp.Or(given.ChunksPerRun, 2)
 	given.AccountsPerRun = given.ChunkSize * given.ChunksPerRun
 	given.ItemsPerExecutionLimit = given.AccountsPerRun
-	return Meet(d.Step, b, d.Batch, func() Input {
+	return MeetWith(d.Step, b, d.Batch, func() Input {
 		return With(d.Step, convert[Input](d.Step, given), struct{ Accounts []bank.Account }{b.All()})
-	}, incidents...)
+	}, d.actions, incidents...)
 }
 
 func (d Drill[Input]) newBank(accounts int, rejected ...int) *sim.Bank {
@@ -52,12 +57,15 @@ func (d Drill[Input]) newBank(accounts int, rejected ...int) *sim.Bank {
 // CheckInput requires that a batch refuses bad settings before it calls the bank.
 func (d Drill[Input]) CheckInput() {
 	const limits = "In JSON a duration is a number of nanoseconds, so a person who means 30 seconds may write 30. Return the error of Limits.CheckLimits."
+	const period = "The period is part of every idempotency key, so that batch would pay January a second time. " +
+		"Give it to bank.CheckPeriod as it is, and return that error before any money moves."
 	for _, bad := range []struct {
 		settings
 		story, advice string
 	}{
-		{settings{Period: "2027-1"}, `The input's Period is "2027-1".`, "The period is part of every idempotency key, so " +
-			"that batch would pay January a second time. Return the error of bank.CheckPeriod before any money moves."},
+		{settings{Period: "2027-1"}, `The input's Period is "2027-1".`, period},
+		{settings{Period: " 2027-01\n"}, "The input's Period has white space around it.", period},
+		{settings{Period: "2027-01-31"}, `The input's Period is "2027-01-31".`, period},
 		{settings{CallTimeout: 30}, "The input's CallTimeout is 30ns.", limits},
 		{settings{Deadline: -time.Hour}, "The input's Deadline is negative.", limits},
 	} {
@@ -75,6 +83,9 @@ func (d Drill[Input]) CheckTimeouts() {
 	d.meet(d.newBank(5, 4), settings{Concurrency: 5, CallTimeout: 4 * time.Minute}, sim.SlowCalls.For(200*time.Second),
 		sim.Own("The input's CallTimeout is 4 minutes.")).MustNotTimeOut(slow).MustFinish(slow)
 
+	d.meet(d.newBank(2), settings{CallTimeout: 4 * time.Second}, sim.SlowCalls.For(2800*time.Millisecond),
+		sim.Own("The input's CallTimeout is 4 seconds.")).MustNotTimeOut(slow).MustFinish(slow)
+
 	d.meet(d.newBank(6), settings{}, sim.Backlog).MustFinish("The default Deadline is 24 hours. No shorter timeout may count the time in a queue.")
 	d.meet(d.newBank(6), settings{}, sim.SilentOutage).MustFinish("A timeout is no answer. It says nothing about an account.")
 
@@ -82,7 +93,7 @@ func (d Drill[Input]) CheckTimeouts() {
 	b.When(10, func() { b.SetDown(true, "InterestDue", "LoadProfile") })
 	const deadline = "Go on trying until the Deadline in the input, also in a later run. Then fail, with the Summary of all runs in the error."
 	d.meet(b, settings{Concurrency: 1, Deadline: 10 * time.Minute},
-		sim.Own("The bank goes down after 10 accounts, and stays down. The input's Deadline is 10 minutes.")).
+		sim.Own("The bank goes down after 10 accounts, and stays down. The input's Deadline is 10 minutes."), sim.LongHistory.For(2*time.Minute)).
 		MustFail("10 credited", deadline).MustTakeAtLeast(9*time.Minute, deadline).MustNotTakeOver(13*time.Minute, deadline)
 }
 
@@ -102,8 +113,12 @@ func (d Drill[Input]) CheckDeadWorker() {
 		MustFinish(dead).MustNotTakeOver(90*time.Second, dead)
 }
 
-// CheckWorkerStop requires that a worker gives its activities time to finish when it is stopped.
-func (s *Step) CheckWorkerStop() {
+// CheckWorkerOptions requires that a deployment loses no work.
+func (s *Step) CheckWorkerOptions() {
+	if lesson.WorkerOptions().WorkflowPanicPolicy == worker.FailWorkflow {
+		s.Failf("Your worker's WorkflowPanicPolicy is FailWorkflow.\n\nOne bad deployment would then fail every running workflow. " +
+			"With the default they wait, and go on when you deploy the fix.")
+	}
 	if timeout := lesson.WorkerOptions().WorkerStopTimeout; timeout < 5*time.Second {
 		s.Failf("Your worker's WorkerStopTimeout is %v.\n\nA worker that is told to stop waits no longer than that for its "+
 			"activities. Every deployment would then interrupt the work in flight. Give it 20 seconds.", timeout)
@@ -139,7 +154,7 @@ func (d Drill[Input]) CheckEveryCall() {
 		d.meet(b, settings{}, sim.Own("Account 1 is frozen. Account 2 is paid, the reply is lost, and then it is frozen."), c.incident).MustFinish(c.advice)
 	}
 
-	d.Step.CheckWorkerStop()
+	d.Step.CheckWorkerOptions()
 
 	// A rerun must pay nobody again, even if it works out other amounts. The next month must pay everybody.
 	b := d.newBank(2)
@@ -157,6 +172,32 @@ func (d Drill[Input]) CheckOutagesOf(methods ...string) {
 	for _, method := range methods {
 		d.meet(d.newBank(4), settings{}, sim.OutageOf(90*time.Second, method)).
 			MustFinish("An outage of one method is still an outage. A witness must make the same call that failed.")
+	}
+}
+
+// CheckCancelling cancels a batch at several moments, on a good day and on bad ones.
+func (d Drill[Input]) CheckCancelling(atOnce int) {
+	const advice = "After a cancellation, start nothing new, wait for what is running, and return ctx.Err() in place of any other error."
+	for _, after := range []time.Duration{300 * time.Millisecond, 2100 * time.Millisecond, 4300 * time.Millisecond, 25 * time.Second} {
+		for _, incident := range []sim.Incident{sim.Own("Nothing else goes wrong."), sim.OutageOf(time.Minute), sim.OutageOf(time.Minute, "Credit")} {
+			b := d.newBank(100, 1)
+			var settled atomic.Int64
+			d.actions = []Action{{after, func(env *testsuite.TestWorkflowEnvironment) {
+				settled.Store(int64(b.Settled()))
+				env.CancelWorkflow()
+			}}}
+			o := d.meet(b, settings{Concurrency: atOnce, Children: atOnce}, sim.Own(fmt.Sprintf("The batch is cancelled after %v.", after)), incident)
+			switch audit := b.Audit(drillPeriod); {
+			case o.Err == nil && b.Settled() == b.Accounts && o.Took < after: // it had ended before
+			case !temporal.IsCanceledError(o.Err):
+				o.failf(advice, "It did not end as Canceled.")
+			case len(audit.WronglyFailed) > 0:
+				o.failf("A cancellation is no account's fault.", "It recorded %s as failed.", sim.Accounts(audit.WronglyFailed))
+			case b.Settled() > int(settled.Load())+2*atOnce:
+				o.failf(advice, "It went on to finish %d more accounts.", b.Settled()-int(settled.Load()))
+			}
+			o.MustNotTakeOver(after+2*time.Minute, advice)
+		}
 	}
 }
 
@@ -184,7 +225,17 @@ func (d Drill[Input]) CheckLastingTrouble() {
 	d.meet(d.newBank(9), settings{Concurrency: 3}, sim.Bug).MustFail("cannot parse", bug).MustNotTakeOver(10*time.Minute, bug)
 	const together = "Result.Check looks at all the accounts together. Call it once, on the totals of the whole batch."
 	d.meet(d.newBank(16), settings{}, sim.NewCreditsPanic).MustFail("cannot parse", "Each of those accounts looks stuck by itself. "+together)
-	b := d.newBank(26)
+	d.meet(d.newBank(13), settings{}, sim.NewCreditsPanic, sim.DeployAtEveryCall).MustFail("cannot parse", together)
+	d.meet(d.newBank(9), settings{Concurrency: 9, Children: 9, ChunkSize: 9}, sim.StrangeErrors).MustFinish("Give an error of an unknown kind 30 seconds to go away.")
+
+	const slow = "Every call may take the CallTimeout, also a witness's. An attempt needs time for many such calls: see Limits.ForAttempt."
+	d.meet(d.newBank(4), settings{CallTimeout: 2 * time.Minute}, sim.StuckAccount, sim.SlowCalls.For(70*time.Second),
+		sim.Own("The input's CallTimeout is 2 minutes.")).MustFinish(slow)
+	b := d.newBank(4)
+	b.HangAlways(2)
+	d.meet(b, settings{CallTimeout: 11 * time.Minute}, sim.Own("No call for account 2 ever answers. The input's CallTimeout is 11 minutes.")).MustFinish(slow)
+
+	b = d.newBank(26)
 	b.StickCredit(2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
 	d.meet(b, settings{}, sim.Own("Credit is always unavailable for accounts 2 to 12, and works for the other 15."), sim.Deploys).MustFinish(together)
 	b = d.newBank(20)
@@ -208,6 +259,6 @@ func (d Drill[Input]) CheckLastingTrouble() {
 		MustFinish("A spare is paid early, so it must be an account that the batch has not finished.")
 
 	d.meet(d.newBank(4, 1), settings{}, sim.BookkeepingPanics).MustFinish("Any call to the bank can panic, and may work the next time.")
-	d.meet(d.newBank(6), settings{}, sim.LongErrors).MustFinish("Nothing that the bank says may overflow a payload. Shorten its errors.")
+	d.meet(d.newBank(6), settings{}, sim.LongErrors, sim.EveryErrorIsLong).MustFinish("Nothing that the bank says may overflow a payload. Shorten its errors.")
 	d.meet(d.newBank(6), settings{}, sim.LongPanic).MustFinish("The text of a panic can be of any size too.")
 }

@@ -40,6 +40,19 @@ type Outcome struct {
 func Meet[Input any](
 	s *Step, b *sim.Bank, batch func(workflow.Context, Input) (bank.Result, error), input func() Input, incidents ...sim.Incident,
 ) Outcome {
+	return MeetWith(s, b, batch, input, nil, incidents...)
+}
+
+// Action is something that an operator does, so long after the batch's start, to the run that is open then.
+type Action struct {
+	After time.Duration
+	Do    func(*testsuite.TestWorkflowEnvironment)
+}
+
+// MeetWith is Meet with an operator.
+func MeetWith[Input any](
+	s *Step, b *sim.Bank, batch func(workflow.Context, Input) (bank.Result, error), input func() Input, actions []Action, incidents ...sim.Incident,
+) Outcome {
 	ctx, end := context.WithCancel(context.Background())
 	defer end()
 	c := &cluster{step: s, ctx: ctx}
@@ -70,6 +83,11 @@ func Meet[Input any](
 				"a loop. Each run is billed, and nobody is told.", o.story, run, b.Accounts)
 		}
 		env := c.newEnv(sim.World{Bank: b})
+		for _, action := range actions {
+			if wait := action.After - time.Since(began); wait > 0 {
+				env.RegisterDelayedCallback(func() { action.Do(env) }, wait)
+			}
+		}
 		for _, incident := range incidents {
 			if incident.SuggestsNewRun {
 				env.SetContinueAsNewSuggested(incident.Lasts == 0)
@@ -79,6 +97,13 @@ func Meet[Input any](
 		return env
 	})
 	o.Result, o.Err, o.Took = chain.Result, chain.Err, time.Since(began)
+
+	settled := b.Settled()
+	if s.Advance(time.Minute); b.Settled() > settled {
+		o.failf("People believe that a closed batch has stopped, and no history shows that money. Before a run ends, wait for all "+
+			"that it has started. For a cancelled activity, that takes WaitForCancellation.",
+			"The batch had closed, and then %d more accounts were paid or recorded.", b.Settled()-settled)
+	}
 	return o
 }
 

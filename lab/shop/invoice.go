@@ -13,12 +13,14 @@ type Invoice struct {
 	OrderID string
 	Pages   int
 	Email   string
+
+	Pictures int `json:",omitempty"` // on each page; each takes a second to render
 }
 
 // RenderPage stands for slow work: a long invoice takes many seconds.
-func RenderPage(ctx context.Context, _ Invoice, _ int) error {
+func RenderPage(ctx context.Context, invoice Invoice, _ int) error {
 	select {
-	case <-time.After(10 * time.Millisecond):
+	case <-time.After(10*time.Millisecond + time.Duration(invoice.Pictures)*time.Second):
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

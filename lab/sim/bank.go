@@ -169,7 +169,7 @@ func (b *Bank) serve(ctx context.Context, method, period, accountID string) (tra
 	defer b.leave(n)
 
 	if opens {
-		if err := b.awaitRelease(ctx, n); err != nil {
+		if err := b.awaitRelease(ctx, period, n); err != nil {
 			return traits{}, err
 		}
 	}

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -18,6 +19,8 @@ var (
 
 	EveryCallHangs = atEveryFirstCall("never answers, and ends with its context's error", hang)
 
+	EveryErrorIsLong = atEveryFirstCall("fails with 3 MB of text", func(context.Context, Call) error { return errLong() })
+
 	KillAtEveryCall   = Incident{KillAtEveryCall: true, Story: "A worker dies during the first call of each method for each account."}
 	DeployAtEveryCall = Incident{DeployAtEveryCall: true, Story: "A worker is stopped during the first call of each method for each account."}
 
@@ -26,6 +29,17 @@ var (
 			b.InterceptFirst(func(_ context.Context, call Call) error {
 				if call.Method == "Paid" || call.Method == "RecordFailure" {
 					panic(panicText + "the reply of " + call.Method)
+				}
+				return nil
+			})
+		}}
+
+	StrangeErrors = Incident{Lasts: 15 * time.Second, Story: "For {time} every call fails with an error of no known kind.",
+		plan: func(b *Bank, lasts time.Duration) {
+			until := time.Now().Add(lasts)
+			b.Intercept(func(context.Context, Call) error {
+				if time.Now().Before(until) {
+					return errors.New("502 Bad Gateway")
 				}
 				return nil
 			})
@@ -69,6 +83,8 @@ func OutageOf(lasts time.Duration, methods ...string) Incident {
 	}
 	return Incident{Lasts: lasts, Story: story, plan: func(b *Bank, lasts time.Duration) { b.DownFor(lasts, methods...) }}
 }
+
+var errLong = sync.OnceValue(func() error { return fmt.Errorf("%w: %s", bank.ErrUnavailable, strings.Repeat("blah ", 600_000)) })
 
 func atEveryFirstCall(happens string, hook Hook) Incident {
 	return Incident{

@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 
 	"temporallab/lab/bank"
@@ -67,6 +68,11 @@ func (b *Bank) ReleaseAll() { b.planAll(func(s *script) { s.held = false }) }
 
 // Hang makes the next call for each account wait until its caller gives up.
 func (b *Bank) Hang(accounts ...int) { b.plan(accounts, func(s *script) { s.hangsLeft++ }) }
+
+// HangAlways is Hang for every call, for ever.
+func (b *Bank) HangAlways(accounts ...int) {
+	b.plan(accounts, func(s *script) { s.hangsLeft, s.stuck = math.MaxInt, true })
+}
 
 // Reject makes the bank answer bank.ErrRejected for these accounts.
 func (b *Bank) Reject(accounts ...int) { b.plan(accounts, func(s *script) { s.rejected = true }) }
@@ -141,7 +147,7 @@ func (b *Bank) Close(accounts ...int) {
 // Open undoes Close. To open an account during a batch, close it before.
 func (b *Bank) Open(accounts ...int) { b.plan(accounts, func(s *script) { s.closed = false }) }
 
-func (b *Bank) awaitRelease(ctx context.Context, n int) error {
+func (b *Bank) awaitRelease(ctx context.Context, period string, n int) error {
 	for {
 		b.mu.Lock()
 		s, released := b.scriptOf(n), b.released
@@ -149,6 +155,7 @@ func (b *Bank) awaitRelease(ctx context.Context, n int) error {
 		if hangs {
 			s.hangsLeft--
 			released = nil
+			b.entry(period, n).Bad = b.entry(period, n).Bad || s.stuck
 		}
 		b.mu.Unlock()
 		if !held && !hangs {

@@ -7,9 +7,9 @@ import (
 	"temporallab/lab/todo"
 )
 
-// NormalizePostalCode drops all of a postal code's white space, and puts it in upper case.
+// NormalizePostalCode removes all white space from a postal code, and puts the code in upper case.
 func NormalizePostalCode(ctx context.Context, postalCode string) (string, error) {
-	// An activity is an ordinary Go function. Nothing in it says local or regular.
+	// An activity is an ordinary Go function. Its code does not say whether it is local or regular.
 	//
 	// TODO (step 1): turn " sw1a 1aa " into "SW1A1AA".
 	return "", todo.NotWritten("NormalizePostalCode")
@@ -25,10 +25,10 @@ type Activities struct {
 func (a *Activities) PriceCart(ctx context.Context, cart shop.Cart) (shop.Price, error) {
 	// Temporal retries an activity's error, unless it is marked non-retryable.
 	//
-	// TODO (step 1): return the cart's net price, its VAT and their total. Take
-	// VAT on the whole cart at the rate in a.VATRates, rounded half up to a cent,
-	// in integers. For an unknown country, no items, a quantity below 1 or a
-	// negative price, return temporal.NewNonRetryableApplicationError.
+	// TODO (step 1): return the cart's net price, its VAT and their total. Work out the VAT on the
+	// whole cart at the rate in a.VATRates. Use integers, and round half a cent up. For an unknown
+	// country, no items, a quantity below 1 or a negative price, return
+	// temporal.NewNonRetryableApplicationError.
 	//
 	// TODO (step 7): refuse a cart whose total is too large for an int64.
 	return shop.Price{}, todo.NotWritten("PriceCart")
@@ -38,7 +38,7 @@ func (a *Activities) PriceCart(ctx context.Context, cart shop.Cart) (shop.Price,
 func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (string, error) {
 	// TODO (step 2): call a.Payments.Charge with the card and the amount.
 	//
-	// An attempt can take the money and then lose the reply, and is retried.
+	// An attempt can take the money and then lose the reply. Temporal then retries the activity.
 	//
 	// TODO (step 7): charge each order at most once, and do not retry what cannot succeed.
 	return "", todo.NotWritten("ChargeCard")

@@ -10,10 +10,10 @@ import (
 )
 
 // SubmitOrder starts an order's checkout, and waits for the receipt. It is ordinary
-// Go code, such as a web server would call.
+// Go code, which a web server could call.
 func SubmitOrder(ctx context.Context, c client.Client, order shop.Order) (shop.Receipt, error) {
 	// A customer may click twice, or try again after a failure.
 	//
-	// TODO (step 12): run QuickCheckoutWorkflow through c, at most once at a time for each order.
+	// TODO (step 12): run QuickCheckoutWorkflow through c, and never run two at once for one order.
 	return shop.Receipt{}, todo.NotWritten("SubmitOrder")
 }

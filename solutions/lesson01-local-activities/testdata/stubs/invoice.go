@@ -10,7 +10,7 @@ import (
 	"temporallab/lab/shop"
 )
 
-// InvoiceWorkflow renders an invoice. Meanwhile a signal may change who it is for.
+// InvoiceWorkflow renders an invoice. Meanwhile a signal may change who gets the invoice.
 func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, error) {
 	workflow.Go(ctx, func(ctx workflow.Context) {
 		emails := workflow.GetSignalChannel(ctx, shop.InvoiceEmailSignal)
@@ -19,7 +19,7 @@ func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, 
 		}
 	})
 
-	// Somebody made this local to save events. Run step 11 to see what that costs.
+	// Somebody made this a local activity to save events. Run step 11 to see what that costs.
 	//
 	// TODO (step 11): let the server watch this slow work, and notice a dead worker.
 	// The workflow can also lose a signal that comes at the last moment. Fix that too.

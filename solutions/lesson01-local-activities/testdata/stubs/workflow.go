@@ -11,7 +11,7 @@ import (
 
 // QuickCheckoutWorkflow cleans up an order's postal code, prices its cart and charges its card.
 func QuickCheckoutWorkflow(ctx workflow.Context, order shop.Order) (shop.Receipt, error) {
-	// The first two jobs take microseconds and need no network. The third moves money.
+	// The first two jobs take microseconds and need no network. The third job moves money.
 	//
 	// TODO (step 2): run NormalizePostalCode and PriceCart with
 	// workflow.ExecuteLocalActivity, then ChargeCard with workflow.ExecuteActivity,
@@ -20,8 +20,9 @@ func QuickCheckoutWorkflow(ctx workflow.Context, order shop.Order) (shop.Receipt
 	//
 	//	var activities *Activities // then pass activities.PriceCart
 	//
-	// TODO (step 3): allow each local activity 3 attempts of 2 seconds, and 5 seconds
-	// in all, with a first wait of 100 ms. Allow the charge 5 attempts of 30 seconds.
+	// TODO (step 3): allow each local activity 3 attempts of 2 seconds each, and 5 seconds for
+	// all attempts together. Wait 100 ms before the first retry. Allow the charge 5 attempts of 30
+	// seconds each.
 	//
 	// TODO (step 5): give each local activity a Summary of its own.
 	//

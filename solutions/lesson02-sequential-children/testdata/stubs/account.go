@@ -9,12 +9,12 @@ import (
 
 // AccountWorkflowID is the ID of the workflow for one account in one period.
 func AccountWorkflowID(account AccountInput) string {
-	// TODO (step 7): make it of the period and the account's ID, and of nothing else.
+	// TODO (step 7): build the ID from the period and the account's ID, and from nothing else.
 	return ""
 }
 
-// InterestAccrualAccount works out one account's interest, pays it and returns
-// it. It completes only if the account is paid.
+// InterestAccrualAccount works out one account's interest, pays it and returns the amount. The
+// workflow completes only if the account is paid.
 func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Cents, error) {
 	// TODO (step 2): put the activity options into ctx: 5 attempts of a minute each.
 	// Then do these four things in order, and return the first error or else the interest:
@@ -24,7 +24,8 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	//	run the activity CreditInterest
 	//	call announceCredit
 	//
-	// TODO (step 9): an account that is rejected after its credit is paid, and must count as paid.
+	// TODO (step 9): if an account is rejected after its credit, it has been paid, and must count
+	// as paid.
 	//
 	// TODO (step 10): after a cancellation, begin no payment, but finish one that has begun.
 	//

@@ -82,7 +82,8 @@ type InterestInput struct {
 	Rate    bank.BasisPoints
 }
 
-// CalculateInterest does the sum. As an activity, it leaves its figures in the history.
+// CalculateInterest works out the interest. It is an activity so that its numbers are in the
+// history.
 func (a *Activities) CalculateInterest(_ context.Context, in InterestInput) (bank.Cents, error) {
 	return bank.MonthlyInterest(in.Balance, in.Rate), nil
 }
@@ -105,15 +106,15 @@ type FailureInput struct {
 	Reason  string
 }
 
-// RecordFailure records an account at the bank, for somebody to look at.
+// RecordFailure records an account as failed at the bank, so that somebody can look at it.
 func (a *Activities) RecordFailure(ctx context.Context, in FailureInput) error {
 	defer bank.ShortenPanic()
 	return bank.Classify(a.Bank.RecordFailure(ctx, in.Account.Period, bank.Failure{AccountID: in.Account.AccountID, Reason: in.Reason}))
 }
 
-// HasCompleted reports whether the latest workflow with an ID ended in success.
-// While that workflow is running, it returns an error and so is tried again.
-// It is an activity because workflow code cannot use a client.
+// HasCompleted reports whether the latest workflow with an ID ended in success. While that
+// workflow is running, HasCompleted returns an error, so Temporal tries it again. It is an
+// activity because workflow code cannot use a client.
 func (a *Activities) HasCompleted(ctx context.Context, workflowID string) (bool, error) {
 	description, err := activity.GetClient(ctx).DescribeWorkflow(ctx, workflowID, "")
 	if err != nil {

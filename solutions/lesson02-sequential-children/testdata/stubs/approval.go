@@ -13,7 +13,7 @@ const (
 	// ApprovalSignal carries an Approval to an account's workflow.
 	ApprovalSignal = "approval"
 
-	// ApprovalTimeout is how long an account waits for one.
+	// ApprovalTimeout is how long an account waits for an Approval.
 	ApprovalTimeout = 72 * time.Hour
 )
 
@@ -31,6 +31,7 @@ type Approval struct {
 
 // A person may take days to answer, and the workflow may be cancelled meanwhile.
 //
-// TODO (step 11): write a function that waits up to ApprovalTimeout for an
-// Approval on ApprovalSignal. A refusal is an AccountRejected error that says by
-// whom, and no answer is one too. A cancellation is neither: return its error.
+// TODO (step 11): write a function that waits up to ApprovalTimeout for an Approval on
+// ApprovalSignal. A refusal is an AccountRejected error that says who refused. No answer in
+// time is an AccountRejected error too. A cancellation is not a rejection, so return the
+// cancellation's own error.

@@ -13,11 +13,11 @@ type CreditInput struct {
 	Amount  bank.Cents
 }
 
-// CreditInterest pays an account's interest, once however often it is called.
+// CreditInterest pays an account's interest. It pays only once, even if it is called many times.
 func (a *Activities) CreditInterest(ctx context.Context, in CreditInput) error {
 	defer bank.ShortenPanic() // the text of a panic is stored in the history
 
-	// The other activities, in activities.go, are written. This one moves money.
+	// The other activities, in activities.go, are already written. This one moves money.
 	//
 	// TODO (step 1): call a.Bank.Credit with an IdempotencyKey that names the
 	// payment, as bank.CreditKey does. Pass its error through classify.

@@ -8,8 +8,8 @@ import (
 	"temporallab/lab/todo"
 )
 
-// AccountRejected is the type of an ApplicationError that speaks about one
-// account, and not about the bank or the batch.
+// AccountRejected is the type of an ApplicationError for a problem with one account, and not
+// with the bank or the batch.
 const AccountRejected = "AccountRejected"
 
 // classify turns the bank's error into one that Temporal can act on.
@@ -17,8 +17,8 @@ func classify(err error) error {
 	if err == nil {
 		return nil
 	}
-	// An error leaves an activity as text and a type name. After that, errors.Is
-	// no longer knows it.
+	// An error leaves an activity as text and a type name. After that, errors.Is no longer
+	// recognises the error.
 	//
 	// TODO (step 1): turn bank.ErrRejected into a non-retryable ApplicationError
 	// of type AccountRejected, with err's text. Return any other error as it is.

@@ -1,7 +1,7 @@
 package children
 
-// A child that keeps failing may have a stuck account, or a bank that is down, or
-// a bug that strikes every account. The TryWitness activity helps to tell which.
+// If a child keeps failing, its account may be stuck, the bank may be down, or a bug may affect
+// every account. The TryWitness activity helps you to find out which is true.
 //
-// TODO (step 14): set a stuck account aside, and fail the batch soon on such a bug.
-// Keep what you need to remember in BatchInput, so that the next run has it too.
+// TODO (step 14): record a stuck account as failed. If a bug affects every account, fail the
+// batch soon. Keep what you need to remember in BatchInput, so that the next run has it too.

@@ -16,15 +16,15 @@ import (
 
 // These two activities are for a parent whose child has failed.
 
-// WitnessInput is an account whose child failed, and others to compare it with.
+// WitnessInput is an account whose child failed, and other accounts to compare it with.
 type WitnessInput struct {
 	Account        AccountInput
 	Witnesses      []string // a few accounts that are paid; empty if there is none yet
 	FailedActivity string   // its name, from ActivityError.ActivityType
 }
 
-// TryWitness makes the call that failed for other accounts, and returns nil if the
-// bank answers it for any. They are paid already, so this only repeats a call.
+// TryWitness takes the call that failed, and makes it for other accounts. It returns nil if the
+// bank answers for any of them. Those accounts are already paid, so this only repeats a call.
 func (a *Activities) TryWitness(ctx context.Context, in WitnessInput) (err error) {
 	defer bank.ShortenPanic()
 	if len(in.Witnesses) == 0 {
@@ -71,7 +71,7 @@ func (a *Activities) repeat(ctx context.Context, activity, period, id string) (e
 	return err
 }
 
-// tryAnyProfile needs no paid account, but can speak only for a child's first call.
+// tryAnyProfile needs no paid account, but it helps only if the child failed at its first call.
 func (a *Activities) tryAnyProfile(ctx context.Context, in WitnessInput) error {
 	if in.FailedActivity != "LoadProfile" {
 		return errors.New("no account is paid yet")
@@ -85,7 +85,7 @@ func (a *Activities) tryAnyProfile(ctx context.Context, in WitnessInput) error {
 	return unanswered(err)
 }
 
-// unanswered returns nil for a rejection too, since only a bank that works can send one.
+// unanswered returns nil for a rejection too, because only a bank that works can send a rejection.
 func unanswered(err error) error {
 	if errors.Is(err, bank.ErrRejected) {
 		return nil
@@ -102,7 +102,7 @@ type SetAsideInput struct {
 }
 
 // SetAside records the account as failed, unless the bank says that it is paid.
-// It returns a Result of that one account, and heartbeats while it works.
+// It returns a Result of that one account, and sends heartbeats while it works.
 func (a *Activities) SetAside(ctx context.Context, in SetAsideInput) (bank.Result, error) {
 	defer heartbeat.Start(ctx)()
 	teller := bank.Teller{Bank: bank.Guard(a.Bank, in.Limits.ForCall()), Period: in.Account.Period}

@@ -8,12 +8,12 @@ import (
 	"temporallab/lab/bank"
 )
 
-// TaskQueue is the queue that this lesson's workers poll. A child inherits it.
+// TaskQueue is the queue that this lesson's workers poll. A child uses its parent's queue.
 const TaskQueue = "interest-children"
 
 // WorkerOptions are the options of this lesson's workers.
 func WorkerOptions() worker.Options {
-	// Time for the activities in flight to finish when the worker is told to stop.
+	// This gives the activities in flight time to finish when the worker is told to stop.
 	return worker.Options{WorkerStopTimeout: 20 * time.Second}
 }
 

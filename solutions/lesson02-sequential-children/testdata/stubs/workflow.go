@@ -1,4 +1,4 @@
-// Package children is lesson 2: a batch that accrues interest with one child
+// Package children is lesson 2: a batch that pays interest with one child
 // workflow per account, one after another.
 package children
 
@@ -13,7 +13,7 @@ import (
 // BatchInput is all that one run of the batch knows.
 type BatchInput struct {
 	Period   string         // such as "2027-01"
-	Accounts []bank.Account // those still to do, in order
+	Accounts []bank.Account // the accounts that are left, in order
 
 	// ItemsPerExecutionLimit is the most accounts that one run takes. 0 means a default.
 	ItemsPerExecutionLimit int
@@ -21,9 +21,10 @@ type BatchInput struct {
 	// TODO (step 8): add an exported field for the result of the earlier runs.
 }
 
-// InterestAccrualBatch accrues a period's interest on each account in turn.
+// InterestAccrualBatch pays a period's interest on each account, one after another.
 func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	// The period is part of every idempotency key, so each month must have one spelling.
+	// The period is part of every idempotency key, so there must be only one way to write each
+	// month.
 	if err := bank.CheckPeriod(input.Period); err != nil {
 		return bank.Result{}, temporal.NewNonRetryableApplicationError(err.Error(), "InvalidInput", nil)
 	}
@@ -34,8 +35,8 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 	// TODO (step 3): for each account in turn, run InterestAccrualAccount with
 	// workflow.ExecuteChildWorkflow, wait for it, and count it with Result.AddCredit.
 	//
-	// TODO (step 4): if rejection says that the account was rejected, run RecordFailure, count
-	// it with Result.AddFailure and go on. Any other error ends the batch.
+	// TODO (step 4): if rejection says that the account was rejected, run RecordFailure, count the
+	// account with Result.AddFailure and go on. Any other error ends the batch.
 	//
 	// TODO (step 7): a second batch must run only the accounts that did not complete.
 	//

@@ -9,7 +9,7 @@ import (
 
 // RejectedErrorType is the type of the ApplicationError for an account that the
 // bank rejected, and that has been recorded. An error reaches the workflow as data,
-// so errors.Is cannot find bank.ErrRejected there. Its type survives the trip.
+// so errors.Is cannot find bank.ErrRejected there. But the workflow still sees the error's type.
 const RejectedErrorType = "AccountRejected"
 
 // Activities holds what this lesson's activity needs.
@@ -26,17 +26,20 @@ type AccountInput struct {
 
 // ProcessAccountInterest credits one account, and returns the interest paid.
 func (a *Activities) ProcessAccountInterest(ctx context.Context, input AccountInput) (bank.Cents, error) {
-	// bank.Accrue does the sum and pays it, once however often it is called. Of
-	// its errors, only bank.ErrRejected says anything about the account.
+	// bank.Accrue works out the interest and pays it. It pays only once, even if it is called many
+	// times. Of its errors, only bank.ErrRejected says anything about the account.
 	//
-	// TODO (step 1): call bank.Accrue. Record a rejection with a.Bank.RecordFailure,
-	// then return its text in a non-retryable error of the type RejectedErrorType.
-	// Return any other error, RecordFailure's included, so that Temporal retries it.
+	// TODO (step 1): call bank.Accrue. Record a rejected account as failed with
+	// a.Bank.RecordFailure. Then return the rejection's text in a non-retryable error of the type
+	// RejectedErrorType. Return any other error, also one from RecordFailure, so that Temporal
+	// retries the activity.
 	//
 	// TODO (step 11): never record a failure for an account that the bank has paid.
 	//
-	// TODO (step 12): give up a call that does not answer, and heartbeat meanwhile.
+	// TODO (step 12): stop waiting for a call that does not answer, and send heartbeats while you
+	// wait.
 	//
-	// TODO (step 13): set aside an account that never works. If no account does, fail the batch.
+	// TODO (step 13): if one account never works, record it as failed. If no account works, fail
+	// the batch.
 	return 0, todo.NotWritten("ProcessAccountInterest")
 }

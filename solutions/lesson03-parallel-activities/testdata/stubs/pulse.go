@@ -1,6 +1,6 @@
 package parallel
 
-// A refused call cannot say whether the bank is busy or down. A busy bank should
-// be asked again in a second, and one that is down in a minute.
+// One refused call does not show whether the bank is busy or down. If the bank is busy, try
+// again after a second. If it is down, try again after a minute.
 //
-// TODO (step 12): keep something in Activities that tells the two apart.
+// TODO (step 12): keep something in Activities that shows whether the bank is busy or down.

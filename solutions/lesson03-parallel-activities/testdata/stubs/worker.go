@@ -15,10 +15,10 @@ const TaskQueue = "interest-parallel"
 func WorkerOptions() worker.Options {
 	// By default a worker runs 1,000 activities at once, and starts 100,000 a second.
 	//
-	// TODO (step 7): limit it to what the bank allows each worker, which is 100
+	// TODO (step 7): limit the worker to what the bank allows each worker, which is 100
 	// accounts at once and 500 a second. No activity may skip those limits.
 	return worker.Options{
-		// Time for the accounts in flight to finish when the worker is told to stop.
+		// This gives the accounts in flight time to finish when the worker is told to stop.
 		WorkerStopTimeout: 20 * time.Second,
 	}
 }

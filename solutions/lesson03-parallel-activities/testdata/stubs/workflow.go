@@ -11,7 +11,7 @@ import (
 
 // InterestAccrualBatchParallelActivities credits a period's interest to every
 // account. A rejected account is a failure in the result. Any other error fails
-// the batch, which is safe to start again.
+// the batch. It is safe to start the batch again.
 func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInput) (bank.Result, error) {
 	if err := input.validate(); err != nil {
 		return bank.Result{}, err
@@ -38,7 +38,7 @@ func InterestAccrualBatchParallelActivities(ctx workflow.Context, input BatchInp
 	// TODO (step 10): start no more accounts after a cancellation.
 	//
 	// TODO (step 12): three attempts last three seconds, and a dead worker's accounts
-	// wait five minutes. Embed bank.Limits in the inputs, and go on trying until its deadline.
+	// wait five minutes. Embed bank.Limits in the inputs, and go on trying until the deadline.
 
 	// Fan in. Future.Get waits for one activity, while all the others go on.
 	//

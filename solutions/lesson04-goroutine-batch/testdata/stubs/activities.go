@@ -11,7 +11,8 @@ type Activities struct {
 	Bank bank.Bank
 }
 
-// ProcessInterestAccrualBatch does the whole batch, or what earlier attempts left of it.
+// ProcessInterestAccrualBatch does the whole batch, or the part that earlier attempts did not
+// finish.
 func (a *Activities) ProcessInterestAccrualBatch(ctx context.Context, input BatchInput) (bank.Result, error) {
 	checkpoint, err := LoadCheckpoint(ctx)
 	if err != nil {

@@ -7,16 +7,17 @@ import (
 )
 
 // Checkpoint is what an attempt tells the next one, through its heartbeats. It
-// travels as JSON, so its fields must be exported.
+// is sent as JSON, so its fields must be exported.
 type Checkpoint struct {
 	Result bank.Result
 
-	// Accounts finish in any order, so how many are done does not say which.
+	// Accounts finish in any order, so the number of finished accounts does not say which ones are
+	// finished.
 	//
-	// TODO (step 7): add what a retry needs to tell which accounts are in Result.
+	// TODO (step 7): add what a retry needs in order to know which accounts are in Result.
 	//
-	// TODO (step 8): keep it exact and small, even when thousands of accounts
-	// finish beyond a slow one.
+	// TODO (step 8): keep the checkpoint exact and small, even when one account is slow and
+	// thousands of later accounts finish.
 }
 
 // LoadCheckpoint returns the last checkpoint that reached the server, or an
@@ -29,7 +30,7 @@ func LoadCheckpoint(ctx context.Context) (Checkpoint, error) {
 
 // progress is a Checkpoint that the pool keeps up to date.
 //
-// TODO (step 3): many goroutines will call these methods. Guard them with a mutex.
+// TODO (step 3): many goroutines will call these methods. Protect them with a mutex.
 type progress struct {
 	checkpoint Checkpoint
 }
@@ -46,8 +47,8 @@ func (p *progress) finished() int {
 	return p.checkpoint.Result.Total()
 }
 
-// snapshot is read while the pool goes on, so it must clone any slice or map
-// that you add. A Result is safe to copy as it is.
+// The copy that snapshot returns is read while the pool keeps working. So snapshot must clone
+// any slice or map that you add. A Result is safe to copy as it is.
 func (p *progress) snapshot() Checkpoint {
 	return p.checkpoint
 }

@@ -2,9 +2,9 @@ package pool
 
 import "context"
 
-// startHeartbeats records the checkpoint by the clock, until stop is called.
+// startHeartbeats records the checkpoint at regular intervals, until stop is called.
 func startHeartbeats(ctx context.Context, progress *progress) (stop func()) {
-	// Heartbeats are how the server tells a slow activity from a dead one.
+	// The server uses heartbeats to know whether an activity is only slow, or is dead.
 	//
 	// TODO (step 4): start a goroutine that calls activity.RecordHeartbeat with
 	// progress.snapshot(), at least once a second. stop must end that goroutine.

@@ -7,16 +7,16 @@ import (
 	"temporallab/lab/todo"
 )
 
-// Pool accrues interest on many accounts at once, inside one activity.
+// Pool pays interest on many accounts at once, inside one activity.
 type Pool struct {
 	Bank        bank.Bank
 	Period      string
 	Concurrency int // 0 means DefaultConcurrency
 }
 
-// Run does the accounts that the checkpoint does not cover, and returns the
-// totals, the checkpoint's included. ctx must be an activity's. When Run
-// returns, nothing that it started is still running.
+// Run processes the accounts that the checkpoint does not cover, and returns the totals, which
+// include the checkpoint's totals. ctx must be an activity's context. When Run returns, nothing
+// that it started is still running.
 func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint) (bank.Result, error) {
 	progress := &progress{checkpoint: from}
 
@@ -29,10 +29,10 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	// than that. Wait for them all, and return the first error that any of them had.
 	//
 	// TODO (step 4): call startHeartbeats with the activity's own ctx, not one that
-	// you cancel, and stop them before you return.
+	// you cancel, and stop the heartbeats before you return.
 	//
-	// TODO (step 7): skip the accounts that the checkpoint covers. from shares any
-	// slice or map of yours with progress, unless you clone it above.
+	// TODO (step 7): skip the accounts that the checkpoint covers. If you add a slice or a map to
+	// Checkpoint, the argument from shares it with progress, unless you clone it above.
 	//
 	// TODO (step 10): stop cleanly when the batch is cancelled.
 	//

@@ -11,11 +11,11 @@ const TaskQueue = "interest-pool"
 
 // WorkerOptions are the options of this lesson's workers.
 func WorkerOptions() worker.Options {
-	// By default a stopping worker waits for nothing, and the SDK holds heartbeats back.
+	// By default a stopping worker waits for nothing, and the SDK delays heartbeats.
 	//
 	// TODO (step 12): give the accounts in flight time to finish.
 	//
-	// TODO (step 16): let a crash lose only a few seconds of work.
+	// TODO (step 16): make sure that a crash loses only a few seconds of work.
 	return worker.Options{}
 }
 

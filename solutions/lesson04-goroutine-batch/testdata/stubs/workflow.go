@@ -1,5 +1,5 @@
 // Package pool is lesson 4: one activity works through a whole batch with a
-// pool of goroutines, and heartbeats a checkpoint.
+// pool of goroutines, and sends a checkpoint in its heartbeats.
 package pool
 
 import (
@@ -20,22 +20,23 @@ type BatchInput struct {
 	Concurrency int            // 0 means DefaultConcurrency
 }
 
-// InterestAccrualBatchGoroutines accrues a period's interest on the accounts.
+// InterestAccrualBatchGoroutines pays a period's interest on the accounts.
 func InterestAccrualBatchGoroutines(ctx workflow.Context, input BatchInput) (bank.Result, error) {
-	// The period is part of every idempotency key, so each month must have one spelling.
+	// The period is part of every idempotency key, so there must be only one way to write each
+	// month.
 	if err := bank.CheckPeriod(input.Period); err != nil {
 		return bank.Result{}, temporal.NewNonRetryableApplicationError(err.Error(), "InvalidInput", nil)
 	}
 
-	// One activity does everything, so its options are all the safety there is.
+	// One activity does everything, so only its options protect the batch.
 	//
 	// TODO (step 1): run Activities.ProcessInterestAccrualBatch once, with the input
-	// as it is, and return its result. Give it 30 minutes an attempt, a heartbeat
+	// as it is, and return its result. Give it 30 minutes for each attempt, a heartbeat
 	// timeout of 30 seconds, and 3 attempts.
 	//
 	// TODO (step 10): a cancelled batch must end as Canceled, when its pool has stopped.
 	//
 	// TODO (step 13): deployments and outages use up attempts. Embed bank.Limits in
-	// BatchInput, and go on trying until its deadline.
+	// BatchInput, and go on trying until the deadline.
 	return bank.Result{}, todo.NotWritten("InterestAccrualBatchGoroutines")
 }

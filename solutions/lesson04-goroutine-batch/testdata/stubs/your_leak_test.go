@@ -2,8 +2,8 @@ package pool_test
 
 import "testing"
 
-// This test is yours. Step 6 runs it against right and wrong code. To run it on your
-// own code:
+// You write this test. Step 6 runs it against correct code and against code with bugs. To run
+// it on your own code:
 //
 //	go test -run TestTheActivityLeavesNoGoroutineBehind .
 func TestTheActivityLeavesNoGoroutineBehind(t *testing.T) {

@@ -2,12 +2,12 @@ package pool_test
 
 import "testing"
 
-// This test is yours. Step 9 runs it against right and wrong code. To run it on your
-// own code:
+// You write this test. Step 9 runs it against correct code and against code with bugs. To run
+// it on your own code:
 //
 //	go test -run TestARetryDoesExactlyWhatIsLeft .
 func TestARetryDoesExactlyWhatIsLeft(t *testing.T) {
-	// A retry must pay every account that is left, repeat none, and report the whole
+	// A retry must pay every account that is left, repeat none, and report the totals of the whole
 	// batch.
 	//
 	// TODO (step 9): end one attempt halfway, and start another from its last heartbeat.

@@ -27,9 +27,9 @@ type ChunkResult struct {
 	Done   bool        // no account is left, so there is no next chunk
 }
 
-// ProcessChunk reads a page of accounts, and accrues their interest with lesson 4's pool.
+// ProcessChunk reads a page of accounts, and pays their interest with lesson 4's pool.
 func (a *Activities) ProcessChunk(ctx context.Context, input ChunkInput) (ChunkResult, error) {
-	// The finished pool of lesson 4 credits, records failures and heartbeats:
+	// The finished pool of lesson 4 credits accounts, records failures and sends heartbeats:
 	//
 	//	import pool "temporallab/solutions/lesson04-goroutine-batch"
 	//
@@ -37,7 +37,7 @@ func (a *Activities) ProcessChunk(ctx context.Context, input ChunkInput) (ChunkR
 	// method of a pool.Pool, with an empty pool.Checkpoint. Return its result and the
 	// page's last ID. A bank may send a short page, so only an empty one means Done.
 	//
-	// TODO (step 7): a retry must not start its chunk from nothing.
+	// TODO (step 7): a retry must not start its chunk from the beginning.
 	//
 	// TODO (step 8): a retry must work on the same accounts as the first attempt: see page.go.
 	return ChunkResult{}, todo.NotWritten("ProcessChunk")

@@ -16,14 +16,15 @@ const (
 // Priority is what matters most about a batch. The zero value is no preference.
 type Priority int
 
-// The two things that pull against each other.
+// The two priorities. If you get more of one, you get less of the other.
 const (
 	Cost       Priority = iota + 1 // few events and Actions
-	Visibility                     // each item seen, and retried, by itself
+	Visibility                     // you can see and retry each item by itself
 )
 
 const (
-	// ChunksFrom is where a list of 115-byte items takes over half of a 2 MiB payload.
+	// ChunksFrom is the length at which a list of 115-byte items fills more than half of a 2 MiB
+	// payload.
 	ChunksFrom = 10_000
 
 	// PoolTimeout is the default StartToCloseTimeout of lesson 4's one activity.

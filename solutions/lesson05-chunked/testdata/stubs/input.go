@@ -13,18 +13,18 @@ const (
 	// DefaultChunkSize is how many accounts one activity takes.
 	DefaultChunkSize = 500
 
-	// DefaultChunksPerRun keeps a run short enough to replay in a moment.
+	// DefaultChunksPerRun keeps a run short enough to replay quickly.
 	DefaultChunksPerRun = 100
 )
 
 // BatchInput starts a batch, and is all that one run can tell the next.
 //
-// TODO (step 3): it must not grow as the batch goes on.
+// TODO (step 3): BatchInput must not grow as the batch goes on.
 type BatchInput struct {
 	Period       string
 	ChunkSize    int // 0 means DefaultChunkSize
 	ChunksPerRun int // 0 means DefaultChunksPerRun
-	Concurrency  int // accounts in flight; 0 leaves it to the pool
+	Concurrency  int // accounts in flight; 0 means the pool's default
 
 	// These are empty in a new batch.
 	Cursor string      // the batch is finished with every account up to this ID

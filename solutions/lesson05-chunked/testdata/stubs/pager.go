@@ -1,8 +1,8 @@
 package chunked
 
-// One chunk at a time keeps one worker busy, and waits for its slowest account
-// and for its page.
+// With one chunk at a time, only one worker is busy. The batch also waits for each chunk's
+// page, and for its slowest account.
 //
 // TODO (step 14): run several chunks at once, and list the next accounts meanwhile.
 //
-// TODO (step 15): add Rate to BatchInput, and keep to it over all running chunks.
+// TODO (step 15): add Rate to BatchInput, and keep all running chunks together within that rate.

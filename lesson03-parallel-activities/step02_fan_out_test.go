@@ -18,7 +18,10 @@ func TestStep02_AccountsAreInFlightTogether(t *testing.T) {
 		b := step.NewBank(sim.Config{Accounts: 10})
 		b.HoldAll()
 		chain := runBatch(step, b, batchOf(b), after(time.Second, func() {
-			if inFlight := len(b.InFlight()); inFlight < b.Accounts {
+			if inFlight := len(b.InFlight()); inFlight > 1 && inFlight < b.Accounts {
+				step.Failf("The workflow is waiting, and has started only %d of %d accounts.\n\nStart every one. Accounts "+
+					"may share a user or a group, so only the ID says whether two are the same.", inFlight, b.Accounts)
+			} else if inFlight < b.Accounts {
 				step.Failf("The workflow is waiting, with %d of %d accounts in flight.\n\nA Get inside the loop that "+
 					"starts the activities runs them one at a time: 1,000 accounts then take 15 minutes. Start "+
 					"them all, and wait in a second loop.", inFlight, b.Accounts)

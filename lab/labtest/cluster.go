@@ -144,6 +144,7 @@ func (c *cluster) run(ctx context.Context, a *activityRun) (any, error) {
 
 // attempt returns the attempt's answer, or a timeout when the server would declare one.
 func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (any, error) {
+	c.step.ticks.Add(1) // Meet limits the simulated time, so all that passes it is progress
 	w := c.awaitWorker(a)
 	if !time.Now().Before(a.deadline) {
 		return nil, a.timeout(enumspb.TIMEOUT_TYPE_SCHEDULE_TO_CLOSE)
@@ -170,6 +171,7 @@ func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (an
 		// The SDK sends some heartbeats and holds back the rest, so a crash loses the last few.
 		if latest = details; time.Since(sentAt) >= time.Second {
 			a.details, sentAt = details, time.Now()
+			c.step.ticks.Add(1)
 			if a.cancelled.Err() != nil { // the reply to a heartbeat says so
 				learnOfCancellation()
 			}
@@ -230,6 +232,12 @@ func (c *cluster) timeOut(a *activityRun, w simulatedWorker, which enumspb.Timeo
 		c.cutOff = fmt.Sprintf("%s reached its %sTimeout of %v", a.name, which, limit)
 	}
 	return a.timeout(which)
+}
+
+func (c *cluster) firstCutOff() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.cutOff
 }
 
 func (a *activityRun) lastDetails() *commonpb.Payloads {

@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"temporallab/lab/internal/explain"
@@ -23,7 +26,7 @@ import (
 func CheckDeterminism(t *testing.T, title string) {
 	runStep(t, stepreport.Static, title, "workflow.go", func(s *Step) {
 		s.waitingForKit.Store(true) // its first run builds it
-		findings, err := workflowcheck()
+		findings, err := workflowcheckOnce()
 		if err != nil {
 			s.blameMachine("workflowcheck could not run, and "+explain.NotToBlame+" for this:\n\n%s\n\n"+
 				"Run `go tool lab setup`, which needs the Go module proxy once.", explain.Plainly(err.Error()))
@@ -39,6 +42,16 @@ func CheckDeterminism(t *testing.T, title string) {
 	})
 }
 
+var workflowcheckOnce = sync.OnceValues(workflowcheck)
+
+// prepareLastStep starts workflowcheck on another core, once a lesson is nearly solved.
+func prepareLastStep(passed int) {
+	const stepsAhead = 4
+	if passed == len(description.StepTests)-stepsAhead {
+		go func() { _, _ = workflowcheckOnce() }() // the last step reads the result
+	}
+}
+
 func workflowcheck() ([]string, error) {
 	root, err := workspace.Root()
 	if err != nil {
@@ -50,8 +63,12 @@ func workflowcheck() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	config, err := configPath(root)
+	if err != nil {
+		return nil, err
+	}
 	report, err := proc.Go{Env: env}.Output(ctx, "vet", "-json", "-vettool="+tool,
-		"-config="+filepath.Join(root, "workflowcheck.yaml"), "-show-pos", "-single-line", ".")
+		"-config="+config, "-show-pos", "-single-line", ".")
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +90,15 @@ func workflowcheck() ([]string, error) {
 			}
 		}
 	}
+}
+
+// configPath spells the path of the rules in a way that depends on their content. go vet keeps
+// its results for as long as its flags are the same, so it would not notice a new rule.
+func configPath(root string) (string, error) {
+	const name = "workflowcheck.yaml"
+	text, err := os.ReadFile(filepath.Join(root, name))
+	bits := fmt.Sprintf("%b", uint16(crc32.ChecksumIEEE(text)))
+	return root + strings.NewReplacer("0", "/.", "1", "/./").Replace(bits) + "/" + name, err
 }
 
 // ownReason matches a link in a finding's chain of calls that is in the lesson's

@@ -67,10 +67,13 @@ func MeetWith[Input any](
 		tooLong += incident.Lasts
 	}
 	giveUp := time.AfterFunc(tooLong, func() {
-		audit := b.Audit(o.settings.Period)
-		s.fail(fmt.Sprintf("%s\n\nAfter %v the batch is still running. Of %d accounts, %d are paid and %d are recorded as failed.\n\nA batch that "+
+		audit, clue := b.Audit(o.settings.Period), ""
+		if cutOff := c.firstCutOff(); cutOff != "" {
+			clue = " The first timeout on a living worker: " + cutOff + "."
+		}
+		s.fail(fmt.Sprintf("%s\n\nAfter %v the batch is still running. Of %d accounts, %d are paid and %d are recorded as failed.%s\n\nA batch that "+
 			"only retries pays nobody and tells nobody. It must get past one bad account, and fail by its deadline "+
-			"or as soon as it cannot succeed.", o.story, tooLong, b.Accounts, audit.Credited, audit.Failed))
+			"or as soon as it cannot succeed.", o.story, tooLong, b.Accounts, audit.Credited, audit.Failed, clue))
 		end()
 	})
 	defer giveUp.Stop()
@@ -179,8 +182,8 @@ func (o Outcome) MustTakeAtLeast(limit time.Duration, advice string) Outcome {
 
 // MustNotTimeOut requires that no attempt timed out, unless its worker had died.
 func (o Outcome) MustNotTimeOut(advice string) Outcome {
-	if o.cluster.cutOff != "" {
-		o.failf(advice, "%s, although its worker was alive and the bank was answering.", o.cluster.cutOff)
+	if cutOff := o.cluster.firstCutOff(); cutOff != "" {
+		o.failf(advice, "%s, although its worker was alive and the bank was answering.", cutOff)
 	}
 	return o
 }

@@ -98,6 +98,7 @@ func runStep(t *testing.T, kind stepreport.Kind, title, edit string, body func(*
 	}
 	switch fault := s.machineFault.Load(); {
 	case failure == "":
+		prepareLastStep(len(verdicts))
 		announce(heading{}) // a crash in a later test is not this step's
 		h.report(t, stepreport.Passed)
 		_, _ = fmt.Fprint(t.Output(), log)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"temporallab/lab/bank"
@@ -52,9 +53,12 @@ var (
 var (
 	SilentOutage = Incident{Lasts: time.Hour, Story: "For {time} no call gets an answer, so each one times out.",
 		plan: func(b *Bank, lasts time.Duration) {
-			until := sync.OnceValue(func() time.Time { return time.Now().Add(lasts) })
+			var until atomic.Pointer[time.Time]
 			b.Intercept(func(ctx context.Context, call Call) error {
-				if call.Method != "ListAccounts" && b.Settled() >= b.Accounts/3 && time.Now().Before(until()) {
+				if call.Account == b.Accounts/2 {
+					until.CompareAndSwap(nil, new(time.Now().Add(lasts)))
+				}
+				if end := until.Load(); end != nil && time.Now().Before(*end) && call.Method != "ListAccounts" {
 					return hang(ctx, call)
 				}
 				return nil

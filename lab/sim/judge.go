@@ -31,7 +31,7 @@ func (b *Bank) Judge(period string, result bank.Result) []Fault {
 			"idempotency key that is the same each time, made of the period and the account, makes that harmless."},
 		{audit.Lost, "The ledger shows %s lost: never credited, and not recorded with RecordFailure either.", lostWhy},
 		{audit.WrongAmount, "The wrong amount was credited to %s.", "Each account is owed the amount that the bank's own figures give."},
-		{audit.WronglyFailed, "The batch recorded %s as failed, though nothing is wrong with them.", "A timeout, an outage " +
+		{audit.WronglyFailed, "The batch recorded %s as failed, although nothing was wrong.", "A timeout, an outage " +
 			"or a cancellation says nothing about an account, and those customers are still owed their interest."},
 		{audit.PaidAndFailed, "The bank has paid %s, and the batch recorded a failure that does not say so.",
 			"Whoever repairs that by hand pays a second time. A try that failed may have paid: ask Bank.Paid."},

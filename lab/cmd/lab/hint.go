@@ -14,7 +14,7 @@ func init() {
 		Use:   "hint [LESSON]",
 		Short: "Show a hint for the step that fails",
 		Long: `Shows the first hint for the first failing step. Each step has three, from a
-nudge to the key lines. They are the ones in the lesson's HINTS.md.`,
+small one to the key lines. They are the ones in the lesson's HINTS.md.`,
 		Example: "  go tool lab hint\n  go tool lab hint --level 2\n  go tool lab hint 4 --step 6",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: withCLI(func(ctx context.Context, c cli, args []string) error {

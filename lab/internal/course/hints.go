@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// HintsPerStep is how many hints each step has, from a nudge to the key lines.
+// HintsPerStep is how many hints each step has, from a small one to the key lines.
 const HintsPerStep = 3
 
 // StepHints is what HINTS.md says of one step.

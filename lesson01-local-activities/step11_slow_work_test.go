@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -38,11 +37,6 @@ func TestStep11_SlowWorkIsARegularActivity(t *testing.T) {
 		server.StartWorker(sim.World{})
 		run := server.StartWith(client.StartWorkflowOptions{WorkflowTaskTimeout: 500 * time.Millisecond},
 			checkout.InvoiceWorkflow, shop.Invoice{OrderID: "order-1", Pages: 2})
-		var heartbeated atomic.Bool
-		step.AfterActivity(func(labtest.ActivityRun) {
-			pending := run.PendingActivities()
-			heartbeated.Store(len(pending) == 1 && pending[0].GetLastHeartbeatTime() != nil)
-		})
 
 		server.Await("RenderInvoice to start", func() bool { return step.Runs("RenderInvoice") > 0 })
 		if step.Commands("RenderInvoice")[0].Local != nil {
@@ -62,28 +56,24 @@ func TestStep11_SlowWorkIsARegularActivity(t *testing.T) {
 		if markers := len(events.LocalActivityMarkers()); markers > 0 {
 			step.Failf("RenderInvoice ran as a local activity, and it is slow. That cost:\n\n"+
 				"  workflow task heartbeats  %d, of 3 events each, to keep the task alive\n"+
-				"  the signal's delay        %v, until the next of those\n"+
+				"  the signal's delay        %v, until the next such heartbeat\n"+
 				"  timers and markers        %d and %d, for one retry after a long backoff\n\n"+
 				"With the default timeout a signal waits up to 8 seconds. Make it a regular activity.",
 				history.Count(events).WorkflowTaskHeartbeats, signalDelay, len(events.OfType(enumspb.EVENT_TYPE_TIMER_STARTED)), markers)
 		}
-		if options := step.Commands("RenderInvoice")[0].Activity; options.HeartbeatTimeout == 0 || options.HeartbeatTimeout > time.Minute {
+		options := step.Commands("RenderInvoice")[0].Activity
+		if options.HeartbeatTimeout == 0 || options.HeartbeatTimeout > time.Minute {
 			step.Failf("RenderInvoice has a HeartbeatTimeout of %v, and should have 30 seconds.\n\nIt is how soon the server "+
 				"notices a dead worker. Without one, that takes the attempt's whole %v.", options.HeartbeatTimeout, options.StartToCloseTimeout)
-		}
-		if !heartbeated.Load() {
-			step.Failf("RenderInvoice has a HeartbeatTimeout, but no heartbeat reached the server.\n\nA long invoice " +
-				"would be timed out while all is well. Call activity.RecordHeartbeat as the work goes on.")
 		}
 		if invoice.Email != "billing@example.com" {
 			step.Failf("The invoice is for %q: the signal was lost.", invoice.Email)
 		}
-		checkRenderOptions(step, *step.Commands("RenderInvoice")[0].Activity)
+		checkRenderOptions(step, *options)
 		step.HideHistory() // the server's is of the first invoice
-		step.AfterActivity(nil)
 		checkSignals(step)
 		step.Logf("A workflow task delivered the signal after %v, while the activity ran. The retry added no event.", signalDelay)
-		step.InBubble(t, checkLongInvoice)
+		step.InBubble(t, func(step *labtest.Step) { checkLongInvoice(step, options.HeartbeatTimeout) })
 	})
 }
 
@@ -137,18 +127,23 @@ func checkSignals(step *labtest.Step) {
 	}
 }
 
-// checkLongInvoice runs the activity by itself, in simulated time. A page takes 10 ms.
-func checkLongInvoice(step *labtest.Step) {
-	step.CheckCancelledAtOnce(sim.World{}, "RenderInvoice", shop.Invoice{Pages: 3})
+// checkLongInvoice runs the activity by itself, in simulated time. The first two attempts are cancelled halfway.
+func checkLongInvoice(step *labtest.Step, heartbeatTimeout time.Duration) {
+	const pages, perPage = 20, 10 * time.Second
+	invoice := shop.Invoice{Pages: pages, Pictures: int(perPage.Seconds())}
+	step.CheckCancelledAtOnce(sim.World{}, "RenderInvoice", invoice)
 	began := time.Now()
-	attempt := step.StartActivity(sim.World{}, "RenderInvoice", shop.Invoice{Pages: 4000})
+	attempt := step.StartActivity(sim.World{}, "RenderInvoice", invoice)
 	for _, which := range []string{"first", "second"} {
-		for range 3 {
-			before := len(attempt.Heartbeats())
-			if step.Advance(5 * time.Second); len(attempt.Heartbeats()) == before {
-				step.Failf("In its %s attempt at a long invoice, RenderInvoice sent no heartbeat for 5 seconds.\n\nSend one "+
-					"after each page, in every attempt.", which)
+		previous := time.Now()
+		step.Advance(75 * time.Second)
+		for _, heartbeat := range append(attempt.Heartbeats(), labtest.Heartbeat{At: time.Now()}) {
+			if silence := heartbeat.At.Sub(previous); silence >= heartbeatTimeout {
+				step.Failf("A page takes 10 seconds. In its %s attempt, RenderInvoice sent no heartbeat for %v, and its HeartbeatTimeout "+
+					"is %v.\n\nThe server would time it out while all is well. Call activity.RecordHeartbeat after each page, "+
+					"in every attempt.", which, silence.Round(time.Second), heartbeatTimeout)
 			}
+			previous = heartbeat.At
 		}
 		if attempt.Cancel(); !attempt.Ended() || attempt.Wait(nil) == nil {
 			step.Failf("RenderInvoice was cancelled, and it went on or reported success.\n\nPass ctx to RenderPage, and return its error.")
@@ -156,14 +151,9 @@ func checkLongInvoice(step *labtest.Step) {
 		attempt = attempt.Retry()
 	}
 	step.Must(attempt.Wait(nil))
-	short := time.Now()
-	slowPages := step.StartActivity(sim.World{}, "RenderInvoice", shop.Invoice{Pages: 4, Pictures: 10})
-	step.Must(slowPages.Wait(nil))
-	if len(slowPages.Heartbeats()) < 3 {
-		step.Failf("Four pages took 10 seconds each, and RenderInvoice sent %d heartbeats.\n\nA few slow pages would use up the "+
-			"HeartbeatTimeout. Send one after every page: the SDK drops those that it does not need.", len(slowPages.Heartbeats()))
-	}
-	if short.Sub(began) < 40*time.Second || time.Since(short) < 40*time.Second {
+	fresh := time.Now()
+	step.Must(step.StartActivity(sim.World{}, "RenderInvoice", invoice).Wait(nil))
+	if min(fresh.Sub(began), time.Since(fresh)) < pages*perPage {
 		step.Failf("RenderInvoice reported success before it had rendered every page.")
 	}
 }

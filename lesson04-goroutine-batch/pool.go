@@ -32,7 +32,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	// you cancel, and stop the heartbeats before you return.
 	//
 	// TODO (step 7): skip the accounts that the checkpoint covers. If you add a slice or a map to
-	// Checkpoint, the argument from shares it with progress, unless you clone it above.
+	// Checkpoint, the argument `from` shares it with progress, unless you clone it above.
 	//
 	// TODO (step 10): stop cleanly when the batch is cancelled.
 	//

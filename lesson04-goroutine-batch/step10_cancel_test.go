@@ -58,7 +58,7 @@ func cancelMidway(step *labtest.Step, accounts int) {
 	}
 	if calls := b.Calls() - callsBefore; calls > 5*concurrency {
 		step.Failf("After it was cancelled, the pool made %d more calls to the bank: it went through the whole list."+
-			"\n\nA plain send on the semaphore waits for a slot and nothing else. Select on ctx.Done() too.", calls)
+			"\n\nA plain send on the channel of slots waits for a slot and nothing else. Select on ctx.Done() too.", calls)
 	}
 	if attempt.Wait(nil) == nil {
 		step.Failf("The activity was cancelled with all %d accounts unfinished, and reported success.\n\nCheck for "+

@@ -47,7 +47,7 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 
 		// The bank's own time is 240 accounts x the latency / 20 at once.
 		const busy = "A refused call is not an outage while other calls are running. Let those finish: " +
-			"an error must stop new accounts from starting, but not cancel the running ones. Then try again soon."
+			"an error must stop new accounts from starting, but not cancel the running ones. If any of them then works, the bank was only busy, so try again within a second or two."
 		meet(step, newBank(), 100, bank.Limits{}, sim.Throttle).MustFinish(busy).MustNotTakeOver(2*time.Minute, busy)
 		meet(step, newBank(), 100, bank.Limits{}, sim.Throttle.For(30*time.Second)).MustFinish(busy).MustNotTakeOver(12*time.Minute, busy)
 

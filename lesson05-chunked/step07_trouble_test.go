@@ -16,7 +16,7 @@ import (
 )
 
 func TestStep07_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
-	labtest.InMemory(t, "survive temporary trouble", "workflow.go, activities.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "survive temporary trouble", "workflow.go, chunk.go, input.go, activities.go", func(step *labtest.Step) {
 		input := chunked.BatchInput{ChunkSize: 40, ChunksPerRun: 2, Concurrency: 5}
 		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 120, Latency: time.Second}) }
 		run := func(incident sim.Incident) labtest.Outcome {

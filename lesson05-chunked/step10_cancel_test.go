@@ -20,7 +20,7 @@ import (
 )
 
 func TestStep10_CancelOutlivesTheLastChunkOfARun(t *testing.T) {
-	labtest.OnServer(t, "stop when cancelled", "workflow.go", func(step *labtest.Step, server *labtest.Server) {
+	labtest.OnServer(t, "stop when cancelled", "workflow.go, chunk.go", func(step *labtest.Step, server *labtest.Server) {
 		b := step.NewBank(sim.Config{Accounts: 40})
 		server.StartWorker(sim.World{Bank: b})
 		input := chunked.BatchInput{Period: period, ChunkSize: 10, ChunksPerRun: 2, Concurrency: oneChunkAtATime}

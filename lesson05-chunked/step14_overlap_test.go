@@ -59,7 +59,9 @@ func nearTheFloor(step *labtest.Step, config sim.Config, advice string) {
 			"That is the most for the whole batch. Share it between the chunks that run.", b.Peak(), concurrency)
 	}
 	floor := time.Duration(config.Accounts) * config.Latency / concurrency
-	if ratio := outcome.Took.Seconds() / floor.Seconds(); ratio > 1.3 {
+	ratio := outcome.Took.Seconds() / floor.Seconds()
+	step.Logf("%d accounts took %.2f times their floor.", config.Accounts, ratio)
+	if ratio > 1.3 {
 		step.Failf("%d accounts of %v, %d at a time, took %v. That is %.2f times the floor, and the limit is 1.3.\n\n%s",
 			config.Accounts, config.Latency, concurrency, outcome.Took.Round(time.Second), ratio, advice)
 	}

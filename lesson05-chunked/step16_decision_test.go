@@ -52,12 +52,12 @@ var scenarios = []struct {
 		patterns{chunked.Chunks}, "The list is short, but one activity would need 200 minutes, and would exceed its timeout.",
 	},
 	{
-		"800 payouts, each of which support must be able to find and retry",
+		"800 payouts, where the support team must be able to find and retry each one",
 		chunked.Batch{Items: 800, PerItem: time.Second, Concurrency: 100, Priority: chunked.Visibility},
 		patterns{chunked.ParallelActivities}, "One activity for each item shows them all, for a fraction of a child's events.",
 	},
 	{
-		"15,000 payouts, each of which support must be able to find and retry",
+		"15,000 payouts, where the support team must be able to find and retry each one",
 		chunked.Batch{Items: 15_000, PerItem: time.Second, Concurrency: 100, Priority: chunked.Visibility},
 		patterns{chunked.ParallelActivities}, "A chunk hides its items from Temporal. A large batch needs more runs, not a pool.",
 	},

@@ -82,7 +82,7 @@ func findWorld(address string) (sim.World, error) {
 	if world, err := sim.Dial(fmt.Sprint("127.0.0.1:", sim.DefaultPort)); err == nil {
 		return world, nil
 	}
-	slog.Info("lab serve is not running, so this worker has a bank of its own, which ends with it")
+	slog.Info("No --bank was given, and lab serve is not on its default port. So this worker has a bank of its own, which ends with it")
 	config := sim.Config{Accounts: 10_000, Latency: 900 * time.Millisecond, Spread: true}
 	return sim.World{Bank: sim.NewBank(config), Payments: &sim.Payments{}}, nil
 }

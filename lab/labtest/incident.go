@@ -72,7 +72,7 @@ func MeetWith[Input any](
 			clue = " The first timeout on a living worker: " + cutOff + "."
 		}
 		s.fail(fmt.Sprintf("%s\n\nAfter %v the batch is still running. Of %d accounts, %d are paid and %d are recorded as failed.%s\n\nA batch that "+
-			"only retries pays nobody and tells nobody. It must get past one bad account, and fail by its deadline "+
+			"only retries never ends, so nobody is told. It must get past one bad account, and fail by its deadline "+
 			"or as soon as it cannot succeed.", o.story, tooLong, b.Accounts, audit.Credited, audit.Failed, clue))
 		end()
 	})
@@ -210,7 +210,7 @@ func (o Outcome) MustFail(phrase, advice string) Outcome {
 		o.failf(advice, "Your batch failed, as it should. But it paid %s twice, or paid and also recorded as failed.",
 			sim.Accounts(append(audit.CreditedTwice, audit.PaidAndFailed...)))
 	case len(audit.WronglyFailed) > 0:
-		o.failf(advice, "Your batch recorded %s as failed, although nothing is wrong with them.", sim.Accounts(audit.WronglyFailed))
+		o.failf(advice, "Your batch recorded %s as failed, although nothing was wrong.", sim.Accounts(audit.WronglyFailed))
 	}
 	return o
 }

@@ -14,7 +14,7 @@ type Invoice struct {
 	Pages   int
 	Email   string
 
-	Pictures int `json:",omitempty"` // on each page; each takes a second to render
+	Pictures int `json:",omitempty"` // on each page, up to 10; each takes a second to render
 }
 
 // RenderPage stands for slow work: a long invoice takes many seconds.

@@ -23,7 +23,7 @@ type ChunkInput struct {
 // ChunkResult says what a chunk did, and where the next one begins.
 type ChunkResult struct {
 	Result bank.Result // of this chunk alone
-	Cursor string      // the highest ID that it took, or the input's if it took none
+	Cursor string      // the last ID that it took, or the input's if it took none
 	Done   bool        // no account is left, so there is no next chunk
 }
 

@@ -27,9 +27,8 @@ func TestStep04_ABadAccountIsReportedAndAnOutageIsNot(t *testing.T) {
 		})
 		chain := runBatch(step, b, impatient(step, batchOf(b)))
 		if chain.Err != nil && strings.Contains(chain.Err.Error(), "frozen") {
-			step.Failf("One frozen account ended the batch, and those after it were not paid.\n\nThe function rejection " +
-				"looks through all of the child's error for the type AccountRejected. errors.Is cannot find bank.ErrRejected in it, " +
-				"and errors.As stops at the first ApplicationError, which may be your own fmt.Errorf.")
+			step.Failf("One frozen account ended the batch, and those after it were not paid.\n\nAsk the given " +
+				"function rejection whether the child's error is a rejection. If it is, record the account and go on.")
 		}
 		step.Must(chain.Err)
 		step.CheckLedger(b, period, chain.Result)

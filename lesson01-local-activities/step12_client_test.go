@@ -94,6 +94,13 @@ func TestStep12_YourClientStartsOneCheckoutForAnOrder(t *testing.T) {
 			step.Failf("Three clicks started %d checkouts.\n\nThe ID must be the same for each request for an order.", checkouts)
 		}
 		order = newOrder()
+		order.Cart = cartOf("FR", 500, 1)
+		if receipt, err := checkout.SubmitOrder(server.Context, c, order); err != nil || receipt != rightReceipt {
+			step.Failf("An order was paid, and then submitted again with another cart. The caller did not get the first receipt.\n\n" +
+				"A second checkout would show a price that was never charged. By default, the server lets you use the ID of any workflow " +
+				"that has ended. Allow that only after a failure, with the WorkflowIDReusePolicy.")
+		}
+		order = newOrder()
 		order.ID = "order-2"
 		if _, err := checkout.SubmitOrder(server.Context, c, order); err != nil || len(payments.Taken()) != 2 {
 			step.Failf("Another order was not charged.\n\nEach order needs a workflow ID of its own.")

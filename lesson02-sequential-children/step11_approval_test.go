@@ -78,6 +78,15 @@ func checkUnusualSignals(step *labtest.Step) {
 		step.Failf("A signal that does not decode came first, and a real approval a day later. The account was not paid.\n\n%s", typo)
 	}
 
+	b, env = approvalEnv(step)
+	env.RegisterDelayedCallback(func() { env.SignalWorkflow(children.ApprovalSignal, map[string]bool{"Approve": true}) }, day)
+	env.RegisterDelayedCallback(func() { env.SignalWorkflow(children.ApprovalSignal, yes) }, 2*day)
+	if env.ExecuteWorkflow(children.InterestAccrualAccount, account(0)); b.Entry(period, 0).Credits == 0 {
+		step.Failf("%s", `Somebody typed {"Approve": true}, and a real approval came a day later. The account was not paid.`+"\n\n"+
+			"JSON with a misspelt name decodes without an error, and leaves Approved false. That is not a refusal. "+
+			"Receive into a struct of your own, whose Approved is a *bool.")
+	}
+
 	// An answer may come while the interest is still being worked out.
 	for _, answer := range []children.Approval{yes, {By: "treasury"}} {
 		b, env = approvalEnv(step)

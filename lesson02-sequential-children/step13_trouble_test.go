@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/sdk/testsuite"
+
 	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
@@ -28,6 +30,7 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		run(sim.CreditOutage).MustFinish("An outage of one method is still an outage.")
 
 		checkOutageAfterApproval(step)
+		checkLongOutageAfterApproval(step)
 		checkStoppedByHand(step)
 
 		run(sim.Deploys).MustFinish(again)
@@ -88,6 +91,21 @@ func checkOutageAfterApproval(step *labtest.Step) {
 		step.Failf("A person approved %d cents. After an outage and a change of rates, the account was paid %d.\n\n"+
 			"An approval is for the amount that the person saw.", b.Interest(0), entry.Paid)
 	}
+}
+
+func checkLongOutageAfterApproval(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 2})
+	b.RequireApproval(0)
+	approve := labtest.Action{After: time.Minute, Do: func(env *testsuite.TestWorkflowEnvironment) {
+		b.DownFor(30 * time.Minute)
+		step.Must(env.SignalWorkflowByID(children.AccountWorkflowID(account(0)), children.ApprovalSignal, children.Approval{Approved: true}))
+	}}
+	look := labtest.Action{After: time.Hour, Do: func(*testsuite.TestWorkflowEnvironment) {
+		step.Failf("Account 0 was approved, and then the bank was down for half an hour. Half an hour later, the batch has not ended.\n\n" +
+			"An approval must last through an outage of any length, however many children fail meanwhile.")
+	}}
+	labtest.MeetWith(step, b, children.InterestAccrualBatch, func() children.BatchInput { return batchOf(b) }, []labtest.Action{approve, look},
+		sim.Own("Account 0 is approved, and then the bank is down for half an hour.")).MustFinish("Pay the approved amount.")
 }
 
 // checkStoppedByHand has an operator cancel one child.

@@ -24,6 +24,8 @@ func TestStep13_OneAccountNeverStopsTheOthers(t *testing.T) {
 
 		drill(step).CheckAnySize(6)
 		drill(step).CheckCancelling(3)
+		drill(step).CheckRecovery(6)
+		drill(step).CheckOutageAtAnyCall("Credit", 3)
 		labtest.Seeds(8, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{
 				Accounts: 6 + random.IntN(40), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.1,

@@ -19,6 +19,8 @@ func TestStep14_OneAccountNeverStopsTheOthers(t *testing.T) {
 	labtest.InMemory(t, "find out if the account or the bank is at fault", "account.go, pool.go", func(step *labtest.Step) {
 		drill(step).CheckLastingTrouble()
 		drill(step).CheckCancelling(3)
+		drill(step).CheckRecovery(10)
+		drill(step).CheckOutageAtAnyCall("Credit", 3)
 		drill(step).CheckOutagesOf("InterestDue", "Credit")
 		meet(step, step.NewBank(sim.Config{Accounts: 10}), 1, bank.Limits{}, sim.StuckCredits, sim.Own("The Concurrency is 1.")).
 			MustFinish("Nobody is paid yet, so the Teller has no credit to repeat. Give it Spares.")

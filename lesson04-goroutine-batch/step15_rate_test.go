@@ -80,6 +80,13 @@ func checkSlowRate(step *labtest.Step) {
 		finish(step, b, attempt.Retry())
 	}
 
+	const long = "A turn may come after the end of the attempt. Wait until that end: a quick retry would get a new limiter, with new turns."
+	slow := step.NewBank(sim.Config{Accounts: 40})
+	labtest.Meet(step, slow, pool.InterestAccrualBatchGoroutines, func() pool.BatchInput {
+		return labtest.With(step, inputFor(slow, 100), struct{ Rate float64 }{0.02})
+	}, sim.Own("The input's Rate is 0.02, so 40 accounts need over 30 minutes.")).MustFinish(long).
+		MustNotBeFasterThan(31*time.Minute, long)
+
 	b := step.NewBank(sim.Config{Accounts: 1})
 	b.Observe(func(sim.Call) {
 		step.Failf("A batch with a Rate of -1 was not refused.\n\nCheck the input before any work begins.")

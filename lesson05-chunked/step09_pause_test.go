@@ -134,6 +134,7 @@ func checkLongPause(step *labtest.Step) {
 			env.RegisterDelayedCallback(b.ReleaseAll, time.Second)
 		}, time.Second)
 		env.RegisterDelayedCallback(func() { env.SignalWorkflow(chunked.PauseSignal, "resume") }, time.Hour)
+		env.RegisterDelayedCallback(func() { env.SignalWorkflow(chunked.PauseSignal, nil) }, 2*time.Hour)
 		env.RegisterDelayedCallback(func() {
 			checkProgress(step, env, "After a long pause in the third run", 50, true)
 			resumed = true
@@ -142,7 +143,8 @@ func checkLongPause(step *labtest.Step) {
 	})
 	if !resumed {
 		step.Failf("The third run of a batch was paused, and the batch went on or ended before anybody resumed it.\n\nSomebody " +
-			"may be repairing the bank. A pause has no time limit, and a signal that is not a bool changes nothing.")
+			"may be repairing the bank. A pause has no time limit, and a signal that is not a bool changes nothing. " +
+			"This step sends a string, and a null. A null decodes as false, unless you receive it into a *bool.")
 	}
 	step.Must(chain.Err)
 	step.CheckLedger(b, period, chain.Result)

@@ -35,7 +35,10 @@ func TestStep14_ChunksOverlap(t *testing.T) {
 		firstChunkIsLast(step)
 		oneChunkFails(step)
 		pauseAtAnyMoment(step)
+		pauseForRepairs(step)
 		drill(step).CheckCancelling(30)
+		drill(step).CheckRecovery(10)
+		drill(step).CheckOutageAtAnyCall("ListAccounts", 40)
 
 		labtest.Seeds(6, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{
@@ -131,6 +134,40 @@ func pauseAtAnyMoment(step *labtest.Step) {
 			MustFinish("A pause can come at any moment.").
 			MustTakeAtLeast(time.Hour, "It must wait for the resume before it starts another chunk.")
 	}
+}
+
+// pauseForRepairs shuts the bank down as soon as the query says that the batch is paused.
+func pauseForRepairs(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 200, Latency: time.Second})
+	b.SlowPages(10 * time.Second)
+	var repairing atomic.Bool
+	b.Observe(func(call sim.Call) {
+		if repairing.Load() {
+			step.Failf("The query said that the batch was paused, so the bank was shut down for repairs. The batch then called %s.\n\n"+
+				"A page that is being listed is work too. Wait for it, or cancel it, before you say Paused.", call.Method)
+		}
+	})
+	actions := []labtest.Action{
+		{After: 45 * time.Second, Do: func(env *testsuite.TestWorkflowEnvironment) { env.SignalWorkflow(chunked.PauseSignal, pause) }},
+		{After: time.Hour, Do: func(env *testsuite.TestWorkflowEnvironment) {
+			repairing.Store(false)
+			b.SetDown(false)
+			env.SignalWorkflow(chunked.PauseSignal, resume)
+		}},
+	}
+	for after := 46 * time.Second; after < 2*time.Minute; after += 3 * time.Second {
+		actions = append(actions, labtest.Action{After: after, Do: func(env *testsuite.TestWorkflowEnvironment) {
+			var progress chunked.Progress
+			if answer, err := env.QueryWorkflow(chunked.ProgressQuery); err == nil && answer.Get(&progress) == nil && progress.Paused {
+				repairing.Store(true)
+				b.SetDown(true)
+			}
+		}})
+	}
+	input := labtest.With(step, chunked.BatchInput{Period: period, ChunkSize: 10, Concurrency: 30}, bank.Limits{Deadline: 10 * time.Minute})
+	labtest.MeetWith(step, b, chunked.InterestAccrualBatchChunked, func() chunked.BatchInput { return input }, actions,
+		sim.Own("The batch is paused for an hour, and the bank is down meanwhile. The input's Deadline is 10 minutes.")).
+		MustFinish("A pause does not count towards the Deadline.")
 }
 
 // firstChunkIsLast holds account 0 while later chunks finish, and asks for a pause meanwhile.

@@ -154,6 +154,7 @@ func (d Drill[Input]) CheckEveryCall() {
 		d.meet(b, settings{}, sim.Own("Account 1 is frozen. Account 2 is paid, the reply is lost, and then it is frozen."), c.incident).MustFinish(c.advice)
 	}
 
+	d.checkEveryHang()
 	d.Step.CheckWorkerOptions()
 
 	// A rerun must pay nobody again, even if it works out other amounts. The next month must pay everybody.
@@ -179,7 +180,9 @@ func (d Drill[Input]) CheckOutagesOf(methods ...string) {
 func (d Drill[Input]) CheckCancelling(atOnce int) {
 	const advice = "After a cancellation, start nothing new, wait for what is running, and return ctx.Err() in place of any other error."
 	for _, after := range []time.Duration{300 * time.Millisecond, 2100 * time.Millisecond, 4300 * time.Millisecond, 25 * time.Second} {
-		for _, incident := range []sim.Incident{sim.Own("Nothing else goes wrong."), sim.OutageOf(time.Minute), sim.OutageOf(time.Minute, "Credit")} {
+		for _, incident := range []sim.Incident{
+			sim.Own("Nothing else goes wrong."), sim.OutageOf(time.Minute), sim.OutageOf(time.Minute, "Credit"), sim.KillAtEveryCall,
+		} {
 			b := d.newBank(100, 1)
 			var settled atomic.Int64
 			d.actions = []Action{{after, func(env *testsuite.TestWorkflowEnvironment) {
@@ -196,7 +199,9 @@ func (d Drill[Input]) CheckCancelling(atOnce int) {
 			case b.Settled() > int(settled.Load())+2*atOnce:
 				o.failf(advice, "It went on to finish %d more accounts.", b.Settled()-int(settled.Load()))
 			}
-			o.MustNotTakeOver(after+2*time.Minute, advice)
+			if !incident.KillAtEveryCall { // each kill costs a timeout
+				o.MustNotTakeOver(after+2*time.Minute, advice)
+			}
 		}
 	}
 }

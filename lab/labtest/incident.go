@@ -180,6 +180,14 @@ func (o Outcome) MustTakeAtLeast(limit time.Duration, advice string) Outcome {
 	return o
 }
 
+// MustNotBeFasterThan keeps a batch to a rate.
+func (o Outcome) MustNotBeFasterThan(limit time.Duration, advice string) Outcome {
+	if o.Took < limit {
+		o.failf(advice, "Your batch took only %v.", o.Took.Round(time.Second))
+	}
+	return o
+}
+
 // MustNotTimeOut requires that no attempt timed out, unless its worker had died.
 func (o Outcome) MustNotTimeOut(advice string) Outcome {
 	if cutOff := o.cluster.firstCutOff(); cutOff != "" {

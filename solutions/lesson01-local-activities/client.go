@@ -18,6 +18,8 @@ func SubmitOrder(ctx context.Context, c client.Client, order shop.Order) (shop.R
 		TaskQueue: TaskQueue,
 		// A second click waits for the checkout that the first one started.
 		WorkflowIDConflictPolicy: enumspb.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
+		// A click after a success gets that checkout's receipt. After a failure it starts another.
+		WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
 	}, QuickCheckoutWorkflow, order)
 	if err != nil {
 		return shop.Receipt{}, fmt.Errorf("start the checkout: %w", err)

@@ -37,8 +37,7 @@ func awaitApproval(ctx workflow.Context) error {
 	var approval Approval
 	received := false
 	workflow.Go(ctx, func(ctx workflow.Context) {
-		// Receive skips a signal that does not decode, where ReceiveWithTimeout panics.
-		workflow.GetSignalChannel(ctx, ApprovalSignal).Receive(ctx, &approval)
+		approval = receiveApproval(ctx)
 		received = true
 	})
 	inTime, err := workflow.AwaitWithTimeout(ctx, ApprovalTimeout, func() bool { return received })
@@ -51,4 +50,19 @@ func awaitApproval(ctx workflow.Context) error {
 		return reject("approval refused by " + approval.By)
 	}
 	return nil
+}
+
+// receiveApproval waits for a signal that says yes or no. People type signals by hand.
+func receiveApproval(ctx workflow.Context) Approval {
+	for {
+		var typed struct {
+			Approved *bool // a plain bool would take a misspelt name for "no"
+			By       string
+		}
+		// Receive skips a signal that does not decode, where ReceiveWithTimeout panics.
+		workflow.GetSignalChannel(ctx, ApprovalSignal).Receive(ctx, &typed)
+		if typed.Approved != nil {
+			return Approval{Approved: *typed.Approved, By: typed.By}
+		}
+	}
 }

@@ -43,11 +43,16 @@ type notice struct {
 
 // awaitApproval returns nil only if a person says yes within ApprovalTimeout.
 func awaitApproval(ctx workflow.Context, accountID string, status *Status) error {
-	var approval Approval
+	var approval struct {
+		Approved *bool
+		By       string
+	}
 	var received bool
 	approvals := workflow.GetSignalChannel(ctx, ApprovalSignal)
 	workflow.Go(ctx, func(ctx workflow.Context) {
-		approvals.Receive(ctx, &approval)
+		for approval.Approved == nil {
+			approvals.Receive(ctx, &approval)
+		}
 		received = true
 	})
 
@@ -57,11 +62,11 @@ func awaitApproval(ctx workflow.Context, accountID string, status *Status) error
 	status.AwaitingApproval = false
 
 	// A decision that arrives together with a cancellation must not be lost.
-	if err != nil && !received && !approvals.ReceiveAsync(&approval) {
+	if err != nil && !received && (!approvals.ReceiveAsync(&approval) || approval.Approved == nil) {
 		return err
 	}
 	switch {
-	case approval.Approved:
+	case approval.Approved != nil && *approval.Approved:
 		notifyBatch(ctx, notice{AccountID: accountID, Approved: &status.Interest})
 		return nil
 	case received || err != nil:

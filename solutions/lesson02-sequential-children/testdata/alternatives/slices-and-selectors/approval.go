@@ -46,8 +46,11 @@ func awaitApproval(ctx workflow.Context) error {
 		}
 	})
 	selector.AddReceive(workflow.GetSignalChannel(ctx, ApprovalSignal), func(c workflow.ReceiveChannel, _ bool) {
-		var approval Approval
-		if decided = c.ReceiveAsync(&approval); decided && !approval.Approved {
+		var approval struct {
+			Approved *bool
+			By       string
+		}
+		if decided = c.ReceiveAsync(&approval) && approval.Approved != nil; decided && !*approval.Approved {
 			verdict = reject(approval.By + " said no")
 		}
 	})

@@ -29,7 +29,10 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	finish := func(workflow.Future) { running = false }
 	events := workflow.NewSelector(ctx)
 	events.AddReceive(workflow.GetSignalChannel(ctx, PauseSignal), func(signals workflow.ReceiveChannel, _ bool) {
-		signals.Receive(ctx, &input.Paused)
+		var paused *bool
+		if signals.ReceiveAsync(&paused) && paused != nil {
+			input.Paused = *paused
+		}
 	})
 	cancelled, cancel := workflow.NewFuture(ctx) // unlike ctx.Done(), a future is selected only once
 	workflow.Go(ctx, func(ctx workflow.Context) {

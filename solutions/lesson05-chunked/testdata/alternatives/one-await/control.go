@@ -24,7 +24,10 @@ type Progress struct {
 
 // readPauses reads every PauseSignal that has arrived. The last one wins.
 func (r *run) readPauses() {
-	for r.pauses.ReceiveAsync(&r.Paused) {
+	for paused := (*bool)(nil); r.pauses.ReceiveAsync(&paused); paused = nil {
+		if paused != nil {
+			r.Paused = *paused
+		}
 	}
 }
 

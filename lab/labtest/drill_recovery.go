@@ -1,0 +1,62 @@
+package labtest
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"temporallab/lab/sim"
+)
+
+// CheckRecovery requires that an outage leaves no trace: afterwards the batch is as quick as before.
+func (d Drill[Input]) CheckRecovery(atOnce int) {
+	const outage = 20 * time.Minute
+	given := settings{Concurrency: atOnce, Children: atOnce, ChunkSize: 5 * atOnce}
+	b := d.Step.NewBank(sim.Config{Accounts: 6 * atOnce, Latency: 10 * time.Second})
+	var busiest atomic.Int64
+	b.Observe(func(sim.Call) {
+		if b.Settled() > b.Accounts/3 {
+			busiest.Store(max(busiest.Load(), int64(len(b.InFlight()))))
+		}
+	})
+	const backoff = "The wait between attempts has grown during the outage, and a dead worker cannot ask for a shorter one. Set a MaximumInterval."
+	o := d.meet(b, given, sim.OutageOf(outage), sim.Kill).MustFinish(backoff).MustNotPauseOver(2*time.Minute+5*time.Second, backoff)
+	if int(busiest.Load()) < (atOnce+1)/2 {
+		o.failf("When a call works again, the outage is over. Forget it, and go back to full speed.",
+			"Long after the outage, your batch worked on only %d accounts at once, and the input allows %d.", busiest.Load(), atOnce)
+	}
+}
+
+// CheckOutageAtAnyCall lets an outage begin at each of the first calls of a method.
+func (d Drill[Input]) CheckOutageAtAnyCall(method string, atOnce int) {
+	for _, at := range []int32{2, 3, 5} {
+		b := d.newBank(12)
+		var calls atomic.Int32
+		b.Observe(func(call sim.Call) {
+			if call.Method == method && calls.Add(1) == at {
+				b.DownFor(5 * time.Minute)
+			}
+		})
+		d.meet(b, settings{Concurrency: atOnce, Children: atOnce, ChunksPerRun: 5},
+			sim.Own(fmt.Sprintf("The bank is down for 5 minutes, from call number %d of %s.", at, method))).
+			MustFinish("An outage can begin at any moment. Only the Deadline may end the batch.")
+	}
+}
+
+// checkEveryHang requires that every kind of call gets the input's CallTimeout, and not the default.
+func (d Drill[Input]) checkEveryHang() {
+	const story = "The first call of each method for each account never answers. The input's CallTimeout is 5 seconds."
+	b := d.newBank(5, 1)
+	b.FreezeAfterPaying(sim.ReplyLost, 2)
+	b.InterceptFirst(func(ctx context.Context, call sim.Call) error {
+		select {
+		case <-ctx.Done():
+		case <-time.After(30 * time.Second):
+			d.Step.fail(fmt.Sprintf("%s\n\nAfter 30 seconds, your batch still waits for %s.\n\nPass the input's Limits to every "+
+				"activity, and use them for every call.", story, call.Method))
+		}
+		return ctx.Err()
+	})
+	d.meet(b, settings{CallTimeout: 5 * time.Second}, sim.Own(story)).MustFinish("A call that times out must be tried again.")
+}

@@ -14,6 +14,6 @@ import (
 func SubmitOrder(ctx context.Context, c client.Client, order shop.Order) (shop.Receipt, error) {
 	// A customer may click twice, or try again after a failure.
 	//
-	// TODO (step 12): run QuickCheckoutWorkflow through c, and never run two at once for one order.
+	// TODO (step 12): run QuickCheckoutWorkflow through c, once for each order, unless it fails.
 	return shop.Receipt{}, todo.NotWritten("SubmitOrder")
 }

@@ -17,7 +17,7 @@ func (d Drill[Input]) CheckRecovery(atOnce int) {
 	var busiest atomic.Int64
 	b.Observe(func(sim.Call) {
 		if b.Settled() > b.Accounts/3 {
-			busiest.Store(max(busiest.Load(), int64(len(b.InFlight()))))
+			busiest.Store(max(busiest.Load(), int64(len(b.InFlight())), 1))
 		}
 	})
 	const backoff = "The wait between attempts has grown during the outage, and a dead worker cannot ask for a shorter one. Set a MaximumInterval."

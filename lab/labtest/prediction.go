@@ -14,7 +14,7 @@ func (s *Step) CheckPrediction(constant string, predicted, measured int, explana
 	}
 	s.historyHidden.Store(predicted == todo.Guess)
 	if predicted == todo.Guess {
-		s.Failf("Your code works. Now predict %s, and run the step again.\n\n"+
+		s.Failf("The code works. Now predict %s, and run the step again.\n\n"+
 			"The comment there, and this step's section of README.md, have what you need. A wrong guess is answered with the real number.", constant)
 	}
 	s.Failf("You predicted %s = %d, and the server says %d.\n\n%s", constant, predicted, measured, explanation)

@@ -48,9 +48,9 @@ func VATRates() map[string]int {
 	return map[string]int{"FR": 20, "DE": 19, "ES": 21}
 }
 
-// Charge is an order to take money from a card.
+// Charge is a request to take money from a card.
 type Charge struct {
-	// IdempotencyKey makes the order safe to repeat: the provider answers a key
+	// IdempotencyKey makes the request safe to repeat: the provider answers a key
 	// that it has seen before with the first charge's ID, and takes nothing. An
 	// empty key is always charged.
 	IdempotencyKey string

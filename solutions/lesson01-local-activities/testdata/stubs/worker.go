@@ -13,7 +13,7 @@ const TaskQueue = "checkout"
 
 // WorkerOptions are the options of this lesson's workers.
 func WorkerOptions() worker.Options {
-	// This gives the activities in flight time to finish when the worker is told to stop.
+	// This gives the running activities time to finish when the worker is told to stop.
 	return worker.Options{WorkerStopTimeout: 20 * time.Second}
 }
 

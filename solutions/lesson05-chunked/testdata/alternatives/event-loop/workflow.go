@@ -16,7 +16,7 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 	if err != nil {
 		return bank.Result{}, err
 	}
-	var running, done bool
+	var begun, running, done bool
 	err = workflow.SetQueryHandler(ctx, ProgressQuery, func() (Progress, error) {
 		return Progress{Cursor: input.Cursor, Totals: input.Totals, Paused: input.Paused && !running}, nil
 	})
@@ -53,10 +53,10 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 			return bank.Result{}, ctx.Err()
 		case input.Paused:
 			events.Select(ctx)
-		case pages.left+len(input.Page) == 0 || workflow.GetInfo(ctx).GetContinueAsNewSuggested():
+		case pages.left+len(input.Page) == 0 || begun && workflow.GetInfo(ctx).GetContinueAsNewSuggested():
 			return bank.Result{}, workflow.NewContinueAsNewError(ctx, "InterestAccrualBatchChunked", input)
 		default:
-			running = true
+			begun, running = true, true
 			chunk, ended := workflow.NewFuture(ctx)
 			workflow.Go(ctx, func(ctx workflow.Context) {
 				done, err = runWave(ctx, &input, &pages)

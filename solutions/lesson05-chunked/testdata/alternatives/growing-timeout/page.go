@@ -27,7 +27,8 @@ func (a *Activities) ListPage(ctx context.Context, input PageInput) (ids []strin
 	if len(page) > input.Size {
 		err = errors.New("the page is longer than was asked for")
 	}
-	if err != nil && !errors.Is(err, bank.ErrUnavailable) && ctx.Err() == nil {
+	const triesAtAStrangeError = 7 // which take about a minute
+	if err != nil && !errors.Is(err, bank.ErrUnavailable) && ctx.Err() == nil && activity.GetInfo(ctx).Attempt >= triesAtAStrangeError {
 		return nil, temporal.NewNonRetryableApplicationError(err.Error(), "BankBroken", nil)
 	}
 	for _, account := range page {

@@ -18,7 +18,7 @@ func WorkerOptions() worker.Options {
 	// TODO (step 7): limit the worker to what the bank allows each worker, which is 100
 	// accounts at once and 500 a second. No activity may skip those limits.
 	return worker.Options{
-		// This gives the accounts in flight time to finish when the worker is told to stop.
+		// This gives the running accounts time to finish when the worker is told to stop.
 		WorkerStopTimeout: 20 * time.Second,
 	}
 }

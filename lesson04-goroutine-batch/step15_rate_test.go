@@ -14,7 +14,7 @@ import (
 )
 
 func TestStep15_ThePoolKeepsToARate(t *testing.T) {
-	labtest.InMemory(t, "limit the rate", "rate.go, pool.go, account.go", func(step *labtest.Step) {
+	labtest.InMemory(t, "limit the rate", "rate.go, workflow.go, pool.go, account.go", func(step *labtest.Step) {
 		const perSecond = 20
 		run := func(b *sim.Bank, story string) labtest.Outcome {
 			input := func() pool.BatchInput {

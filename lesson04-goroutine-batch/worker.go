@@ -13,7 +13,7 @@ const TaskQueue = "interest-pool"
 func WorkerOptions() worker.Options {
 	// By default a stopping worker waits for nothing, and the SDK delays heartbeats.
 	//
-	// TODO (step 12): give the accounts in flight time to finish.
+	// TODO (step 12): give the running accounts time to finish.
 	//
 	// TODO (step 16): make sure that a crash loses only a few seconds of work.
 	return worker.Options{}

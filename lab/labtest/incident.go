@@ -72,8 +72,8 @@ func MeetWith[Input any](
 			clue = " The first timeout on a living worker: " + cutOff + "."
 		}
 		s.fail(fmt.Sprintf("%s\n\nAfter %v the batch is still running. Of %d accounts, %d are paid and %d are recorded as failed.%s\n\nA batch that "+
-			"only retries never ends, so nobody is told. It must get past one bad account, and fail by its deadline "+
-			"or as soon as it cannot succeed.", o.story, tooLong, b.Accounts, audit.Credited, audit.Failed, clue))
+			"only retries never ends, so nobody is told. Find what keeps failing. The batch must get past that if it can, "+
+			"and fail by its deadline or as soon as it cannot succeed.", o.story, tooLong, b.Accounts, audit.Credited, audit.Failed, clue))
 		end()
 	})
 	defer giveUp.Stop()

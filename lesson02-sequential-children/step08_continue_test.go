@@ -23,8 +23,8 @@ func TestStep08_ItContinuesAsNewWithTheTotals(t *testing.T) {
 			want            []int // the accounts in each run's input
 			why             string
 		}{
-			{9, 2, false, []int{9, 7, 5, 3, 1}, "Each run takes its limit, and passes on the limit and only the accounts left: " +
-				"whatever it carries is written into two histories."},
+			{9, 2, false, []int{9, 7, 5, 3, 1}, "Each run takes as many accounts as the limit says. Pass on the limit, and only " +
+				"the accounts that are left. The new run's input is written into two histories."},
 			{4, 2, false, []int{4, 2}, "When no account is left, return the result. An empty run is wasted."},
 			{5, 0, false, []int{5}, "A limit of 0 means a default of some hundreds. Every new run writes the list again."},
 			{3, 100, true, []int{3, 2, 1}, "The server suggested a new run the whole time, as it does when a history " +

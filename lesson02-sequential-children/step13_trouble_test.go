@@ -78,8 +78,8 @@ func checkOutageAfterApproval(step *labtest.Step) {
 	for _, approved := range []bool{true, false} {
 		b, err := outageAfterWait(step, children.Approval{Approved: approved}, func(*sim.Bank) {})
 		if err != nil {
-			step.Failf("An account waited two days for its answer, and then the bank was down for a few minutes. The batch failed.\n\n" +
-				"The wait for a person does not count towards the Deadline.")
+			step.Failf("After two days, an account got the answer Approved: %v. The bank was then down for a few minutes, and the "+
+				"batch failed.\n\nThe wait for a person does not count towards the Deadline.", approved)
 		}
 		if paid := b.Entry(period, 0).Credits > 0; paid != approved {
 			step.Failf("Account 0 got the answer Approved: %v, and then the bank was down for a few minutes. Paid: %v.\n\n"+

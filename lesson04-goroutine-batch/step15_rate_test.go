@@ -80,7 +80,7 @@ func checkSlowRate(step *labtest.Step) {
 		finish(step, b, attempt.Retry())
 	}
 
-	const long = "A turn may come after the end of the attempt. Wait until that end: a quick retry would get a new limiter, with new turns."
+	const long = "A limiter's Wait fails at once if the turn lies after the attempt's end. Each quick retry then gets a new limiter, with a free turn. Let only one account wait at a time, or wait for a reservation with your own timer."
 	slow := step.NewBank(sim.Config{Accounts: 40})
 	labtest.Meet(step, slow, pool.InterestAccrualBatchGoroutines, func() pool.BatchInput {
 		return labtest.With(step, inputFor(slow, 100), struct{ Rate float64 }{0.02})

@@ -12,16 +12,18 @@ import (
 // CheckRecovery requires that an outage leaves no trace: afterwards the batch is as quick as before.
 func (d Drill[Input]) CheckRecovery(atOnce int) {
 	const outage = 20 * time.Minute
-	given := settings{Concurrency: atOnce, Children: atOnce, ChunkSize: 5 * atOnce}
-	b := d.Step.NewBank(sim.Config{Accounts: 6 * atOnce, Latency: 10 * time.Second})
+	given, config := settings{Concurrency: atOnce, Children: atOnce, ChunkSize: 5 * atOnce}, sim.Config{Accounts: 6 * atOnce, Latency: time.Second}
+	const backoff = "The wait between attempts has grown during the outage, and a dead worker cannot ask for a shorter one. Set a MaximumInterval."
+	d.meet(d.Step.NewBank(config), given, sim.OutageOf(outage), sim.Kill).MustFinish(backoff).MustNotPauseOver(2*time.Minute+5*time.Second, backoff)
+
+	b := d.Step.NewBank(config)
 	var busiest atomic.Int64
 	b.Observe(func(sim.Call) {
 		if b.Settled() > b.Accounts/3 {
 			busiest.Store(max(busiest.Load(), int64(len(b.InFlight())), 1))
 		}
 	})
-	const backoff = "The wait between attempts has grown during the outage, and a dead worker cannot ask for a shorter one. Set a MaximumInterval."
-	o := d.meet(b, given, sim.OutageOf(outage), sim.Kill).MustFinish(backoff).MustNotPauseOver(2*time.Minute+5*time.Second, backoff)
+	o := d.meet(b, given, sim.OutageOf(outage/4)).MustFinish("An outage is temporary.")
 	if int(busiest.Load()) < (atOnce+1)/2 {
 		o.failf("When a call works again, the outage is over. Forget it, and go back to full speed.",
 			"Long after the outage, your batch worked on only %d accounts at once, and the input allows %d.", busiest.Load(), atOnce)

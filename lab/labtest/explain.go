@@ -38,7 +38,7 @@ func explainPanic(value, stack string) string {
 
 func explainStall(waitingFor string) string {
 	if waitingFor != "" {
-		waitingFor = " The step was waiting for " + waitingFor + "."
+		waitingFor = " The step was waiting for " + waitingFor + ". A long timer does that too: a real server cannot skip time."
 	}
 	return explain.Stall(patience) + waitingFor + "\n\n" + learnerPlacesNow() +
 		"\n\nIf you stopped it in a debugger, set TEMPORAL_DEBUG=1."

@@ -21,7 +21,7 @@ func classify(err error) error {
 	// recognises the error.
 	//
 	// TODO (step 1): turn bank.ErrRejected into a non-retryable ApplicationError
-	// of type AccountRejected, with err's text. Return any other error as it is.
+	// of type AccountRejected, with err's text. For now, return any other error as it is.
 	return todo.NotWritten("classify")
 }
 

@@ -66,7 +66,7 @@ func (a *Activities) repeat(ctx context.Context, activity, period, id string) (e
 	case "SendStatement":
 		err = a.Bank.SendStatement(ctx, period, id)
 	default:
-		err = errors.New("no witness can speak for the activity " + activity)
+		err = errors.New("no witness can repeat the activity " + activity)
 	}
 	return err
 }

@@ -41,6 +41,7 @@ func TestStep15_SeveralChildrenRunAtOnce(t *testing.T) {
 		drill(step).CheckAnySize(6)
 		drill(step).CheckCancelling(2)
 		drill(step).CheckRecovery(4)
+		drill(step).CheckFailingTogether(4)
 		labtest.Seeds(4, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{Accounts: 8 + random.IntN(6), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.1})
 			meetWith(2+random.IntN(8), b, sim.Reach{}.Mixture(random)...).

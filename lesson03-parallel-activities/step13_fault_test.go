@@ -25,6 +25,7 @@ func TestStep13_OneAccountNeverStopsTheOthers(t *testing.T) {
 		drill(step).CheckAnySize(6)
 		drill(step).CheckCancelling(3)
 		drill(step).CheckRecovery(6)
+		drill(step).CheckFailingTogether(4)
 		drill(step).CheckOutageAtAnyCall("Credit", 3)
 		labtest.Seeds(8, func(random *rand.Rand) {
 			b := step.NewBank(sim.Config{

@@ -51,6 +51,7 @@ func TestStep08_TheCheckpointIsExactAndSmall(t *testing.T) {
 		}
 		finish(step, b, third)
 		checkUnreadable(step)
+		checkHeartbeatIsACopy(step)
 
 		b = step.NewBank(sim.Config{Accounts: 6, Latency: time.Second})
 		input := inputFor(b, 2)
@@ -66,6 +67,19 @@ func TestStep08_TheCheckpointIsExactAndSmall(t *testing.T) {
 			crashAtRandom(step, seed)
 		}
 	})
+}
+
+// checkHeartbeatIsACopy lets accounts finish while their heartbeat is being encoded.
+func checkHeartbeatIsACopy(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 8})
+	b.Hold(0, 2, 4, 6)
+	attempt := startBatch(step, b, 8)
+	for _, n := range []int{4, 0, 2} {
+		attempt.DuringNextHeartbeat(func() { b.Release(n) })
+		step.Advance(2 * time.Second)
+	}
+	b.ReleaseAll()
+	finish(step, b, attempt)
 }
 
 // checkUnreadable gives a retry a checkpoint of which only the Result can be read, as after a release that changed the rest.

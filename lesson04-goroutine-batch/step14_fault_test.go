@@ -20,6 +20,7 @@ func TestStep14_OneAccountNeverStopsTheOthers(t *testing.T) {
 		drill(step).CheckLastingTrouble()
 		drill(step).CheckCancelling(3)
 		drill(step).CheckRecovery(10)
+		drill(step).CheckFailingTogether(4)
 		drill(step).CheckOutageAtAnyCall("Credit", 3)
 		drill(step).CheckOutagesOf("InterestDue", "Credit")
 		meet(step, step.NewBank(sim.Config{Accounts: 10}), 1, bank.Limits{}, sim.StuckCredits, sim.Own("The Concurrency is 1.")).

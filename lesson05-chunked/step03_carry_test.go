@@ -44,8 +44,8 @@ func TestStep03_WhatARunCarriesDoesNotGrow(t *testing.T) {
 				bytes = max(bytes, len(payload))
 			}
 			if bytes > budget {
-				step.Failf("With %d accounts, all failing, a run's input reached %d bytes. The budget is %d.\n\nA list of "+
-					"accounts or of failures is stored again by every run, and at 2 MiB the server refuses it. Carry a "+
+				step.Failf("With %d accounts, all failing, a run's input reached %d bytes. The budget is %d.\n\nA list that "+
+					"grows, of accounts or of chunks, is stored again by every run, and at 2 MiB the server refuses it. Carry a "+
 					"cursor, and totals that Merge keeps small.", accounts, bytes, budget)
 			}
 			return bytes
@@ -57,6 +57,22 @@ func TestStep03_WhatARunCarriesDoesNotGrow(t *testing.T) {
 			step.Failf("A run carries %d bytes for a thousand accounts, and already %d early in a million.\n\n"+
 				"Something in the input grows with every chunk, and 2,000 chunks are left.", thousand, million)
 		}
+		checkLongChain(step)
 		step.Logf("A run carries %d bytes for a thousand failing accounts, and %d in the first runs of a million.", thousand, million)
 	})
+}
+
+// checkLongChain compares the runs of a chain in which every account is paid.
+func checkLongChain(step *labtest.Step) {
+	step.BeforeActivity(nil)
+	inputs := runBatch(step, step.NewBank(sim.Config{Accounts: 60}), chunked.BatchInput{Period: period, ChunkSize: 2, ChunksPerRun: 1}, nil).Inputs
+	size := func(input chunked.BatchInput) int {
+		payload, err := json.Marshal(input)
+		step.Must(err)
+		return len(payload)
+	}
+	if early, late := size(inputs[len(inputs)/3]), size(inputs[len(inputs)-1]); late > early+100 {
+		step.Failf("Every account was paid, and a run's input still grew from %d bytes to %d.\n\nSomething in it "+
+			"grows with every chunk. Replace it, and do not append to it.", early, late)
+	}
 }

@@ -38,6 +38,7 @@ func TestStep14_ChunksOverlap(t *testing.T) {
 		pauseForRepairs(step)
 		drill(step).CheckCancelling(30)
 		drill(step).CheckRecovery(10)
+		drill(step).CheckFailingTogether(30)
 		drill(step).CheckOutageAtAnyCall("ListAccounts", 40)
 
 		labtest.Seeds(6, func(random *rand.Rand) {

@@ -2,6 +2,8 @@ package labtest
 
 import (
 	"context"
+	"encoding/json"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +35,7 @@ type Attempt struct {
 	crashed    bool
 	details    *commonpb.Payloads // the last heartbeat's, or the previous attempt's
 	heartbeats []Heartbeat
+	meanwhile  func() // runs inside the next RecordHeartbeat
 }
 
 // Heartbeat is a call to RecordHeartbeat, before the SDK throttles it.
@@ -50,7 +53,7 @@ func (s *Step) StartActivity(world sim.World, name string, args ...any) *Attempt
 		a := &Attempt{step: s, restart: start, number: number, details: details, cancel: cancel,
 			stop: make(chan struct{}), ended: make(chan struct{})}
 
-		ctx = withTap(ctx, tap{attempt: number, heartbeatTimeout: time.Minute, previous: details, stopping: a.stop, record: a.record})
+		ctx = withTap(ctx, tap{attempt: number, heartbeatTimeout: time.Minute, previous: details, stopping: a.stop, record: a.record, inspect: a.inspect})
 		env := s.suite().NewTestActivityEnvironment()
 		env.SetWorkerOptions(worker.Options{
 			BackgroundActivityContext: ctx,
@@ -159,5 +162,31 @@ func (a *Attempt) record(details *commonpb.Payloads) {
 		a.details = details
 		text := strings.Join(converter.GetDefaultDataConverter().ToStrings(details), ",")
 		a.heartbeats = append(a.heartbeats, Heartbeat{At: time.Now(), Details: text})
+	}
+}
+
+// DuringNextHeartbeat calls act inside the next RecordHeartbeat, and ends the step if the details then change.
+func (a *Attempt) DuringNextHeartbeat(act func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.meanwhile = act
+}
+
+func (a *Attempt) inspect(details []any) {
+	a.mu.Lock()
+	act := a.meanwhile
+	a.meanwhile = nil
+	a.mu.Unlock()
+	if act == nil {
+		return
+	}
+	before, _ := json.Marshal(details) // RecordHeartbeat reports what cannot be encoded
+	act()
+	for range 1000 { // not synctest.Wait: the others may rightly wait for a lock that the caller holds
+		runtime.Gosched()
+	}
+	if after, _ := json.Marshal(details); !slices.Equal(before, after) {
+		a.step.fail("A heartbeat's details changed while the SDK was encoding them.\n\nA copy of a struct still shares its slices and " +
+			"maps with the pool. The heartbeat can then show an account as finished, and not count it. Clone them under the lock.")
 	}
 }

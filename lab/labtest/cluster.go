@@ -177,7 +177,7 @@ func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (an
 			}
 		}
 	}
-	activityCtx = withTap(activityCtx, tap{number, a.options.HeartbeatTimeout, a.lastDetails(), w.stopping, record})
+	activityCtx = withTap(activityCtx, tap{number, a.options.HeartbeatTimeout, a.lastDetails(), w.stopping, record, nil})
 
 	var result any
 	var err error

@@ -151,7 +151,12 @@ func (d Drill[Input]) CheckEveryCall() {
 	} {
 		b := d.newBank(5, 1)
 		b.FreezeAfterPaying(sim.ReplyLost, 2)
-		d.meet(b, settings{}, sim.Own("Account 1 is frozen. Account 2 is paid, the reply is lost, and then it is frozen."), c.incident).MustFinish(c.advice)
+		longestSilence := watchSilence(b)
+		o := d.meet(b, settings{}, sim.Own("Account 1 is frozen. Account 2 is paid, the reply is lost, and then it is frozen."), c.incident).MustFinish(c.advice)
+		if silence := longestSilence(); silence > 5*time.Minute {
+			o.failf("Every activity needs a short StartToCloseTimeout or a HeartbeatTimeout, so that the server notices a dead worker.",
+				"Your batch made no call to the bank for %v.", silence.Round(time.Second))
+		}
 	}
 
 	d.checkEveryHang()

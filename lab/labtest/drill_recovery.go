@@ -3,6 +3,7 @@ package labtest
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,10 +17,17 @@ func (d Drill[Input]) CheckRecovery(atOnce int) {
 	const backoff = "The wait between attempts has grown during the outage, and a dead worker cannot ask for a shorter one. Set a MaximumInterval."
 	d.meet(d.Step.NewBank(config), given, sim.OutageOf(outage), sim.Kill).MustFinish(backoff).MustNotPauseOver(2*time.Minute+5*time.Second, backoff)
 
-	b := d.Step.NewBank(config)
+	// The bank comes back slowly, so that accounts are left when every backoff has ended.
+	b, recovered := d.Step.NewBank(config), time.Now().Add(outage/4+2*time.Minute)
 	var busiest atomic.Int64
+	b.Intercept(func(_ context.Context, call sim.Call) error {
+		if left := time.Until(recovered); left > 0 && left < 2*time.Minute && call.Method != "ListAccounts" {
+			<-time.After(min(left, 45*time.Second))
+		}
+		return nil
+	})
 	b.Observe(func(sim.Call) {
-		if b.Settled() > b.Accounts/3 {
+		if b.Settled() > b.Accounts/2 {
 			busiest.Store(max(busiest.Load(), int64(len(b.InFlight())), 1))
 		}
 	})
@@ -61,4 +69,32 @@ func (d Drill[Input]) checkEveryHang() {
 		return ctx.Err()
 	})
 	d.meet(b, settings{CallTimeout: 5 * time.Second}, sim.Own(story)).MustFinish("A call that times out must be tried again.")
+}
+
+// CheckFailingTogether requires that a batch fails, with its first error, while other work is running.
+func (d Drill[Input]) CheckFailingTogether(atOnce int) {
+	const first = "Keep the first error. The work that ends after it must not overwrite it."
+	given := settings{Concurrency: atOnce, Children: atOnce, ChunksPerRun: 3, Deadline: 10 * time.Minute}
+	b := d.newBank(18)
+	b.When(4, func() { b.SetDown(true, "Credit", "LoadProfile") })
+	d.meet(b, given, sim.Own("The bank goes down after 4 accounts, and stays down. The input's Deadline is 10 minutes.")).
+		MustFail("credited", first).MustNotTakeOver(25*time.Minute, first)
+	d.meet(d.newBank(18), given, sim.Bug).MustFail("cannot parse", first)
+}
+
+// watchSilence returns a function that gives the longest time between two calls to the bank.
+func watchSilence(b *sim.Bank) func() time.Duration {
+	var mu sync.Mutex
+	var longest time.Duration
+	last := time.Now()
+	b.Observe(func(sim.Call) {
+		mu.Lock()
+		defer mu.Unlock()
+		longest, last = max(longest, time.Since(last)), time.Now()
+	})
+	return func() time.Duration {
+		mu.Lock()
+		defer mu.Unlock()
+		return longest
+	}
 }

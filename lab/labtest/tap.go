@@ -20,6 +20,7 @@ type tap struct {
 	previous         *commonpb.Payloads // the details of the last attempt's last heartbeat
 	stopping         <-chan struct{}
 	record           func(details *commonpb.Payloads)
+	inspect          func(details []any) // may be nil; sees them before they are encoded
 }
 
 type tapKey struct{}
@@ -58,6 +59,9 @@ func (t *tapOutbound) GetInfo(ctx context.Context) activity.Info {
 }
 
 func (*tapOutbound) RecordHeartbeat(ctx context.Context, details ...any) {
+	if inspect := tapOf(ctx).inspect; inspect != nil {
+		inspect(details)
+	}
 	payloads, err := converter.GetDefaultDataConverter().ToPayloads(details...)
 	if err != nil {
 		panic(err) // as the SDK does

@@ -1,4 +1,4 @@
-# Sources of non-determinism that workflowcheck does not know by itself.
+# What workflowcheck does not know by itself. true marks a source of non-determinism.
 decls:
   math/rand/v2.globalRand: true
   github.com/google/uuid.rander: true
@@ -25,3 +25,6 @@ decls:
   time.Since: true
   time.Tick: true
   time.Until: true
+  # These use maps and caches inside, but the same input always gives the same result.
+  encoding/json.Marshal: false
+  encoding/json.Unmarshal: false

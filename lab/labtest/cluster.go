@@ -257,7 +257,7 @@ func (a *activityRun) timeout(which enumspb.TimeoutType) error {
 func (c *cluster) checkPayload(what string, bytes int) {
 	const limit = 2 << 20
 	if bytes > limit {
-		c.step.fail(fmt.Sprintf("%s takes %d bytes, and the server refuses a payload over 2 MiB.\n\nAn error from "+
+		c.step.fail(fmt.Sprintf("%s takes %d bytes, and the server's limit is 2 MiB. The activity then fails, and is not retried.\n\nAn error from "+
 			"outside can be of any size, and Temporal stores its causes too. bank.Classify and bank.Guard shorten it. "+
 			"Check every kind of error, also a rejection whose message you build from err.Error().", what, bytes))
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"go.temporal.io/sdk/client"
 
@@ -73,7 +74,7 @@ func TestStep12_YourClientStartsOneCheckoutForAnOrder(t *testing.T) {
 		for i := range receipts {
 			clicks.Go(func() { receipts[i], errs[i] = checkout.SubmitOrder(server.Context, c, newOrder()) })
 		}
-		impatient, giveUp := context.WithCancel(server.Context)
+		impatient, giveUp := context.WithTimeout(server.Context, time.Hour)
 		defer giveUp()
 		var gaveUp atomic.Bool
 		go func() {

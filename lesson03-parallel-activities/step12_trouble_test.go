@@ -11,6 +11,7 @@ import (
 	"temporallab/lab/bank"
 	"temporallab/lab/labtest"
 	"temporallab/lab/sim"
+	parallel "temporallab/lesson03-parallel-activities"
 )
 
 func TestStep12_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
@@ -42,6 +43,8 @@ func TestStep12_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		meet(step, step.NewBank(sim.Config{Accounts: 200}), 100, bank.Limits{}, sim.Throttle).
 			MustFinish(byTime).MustNotTakeOver(100*time.Second, busy)
 
+		one := step.NewBank(sim.Config{Accounts: 1})
+		step.CheckCancelledAtOnce(sim.World{Bank: one}, "ProcessAccountInterest", parallel.AccountInput{Period: period, Account: one.Account(0)})
 		drill(step).CheckInput()
 		drill(step).CheckTimeouts()
 		drill(step).CheckLongOutage()

@@ -5,6 +5,7 @@ package pool_test
 // WorkerStopTimeout ends. The activity has that time to stop cleanly.
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -46,6 +47,7 @@ func TestStep12_AStoppingWorkerHandsOver(t *testing.T) {
 		}
 
 		keepLastProgress(step)
+		finishRecording(step)
 		step.CheckWorkerOptions()
 	})
 }
@@ -63,5 +65,24 @@ func keepLastProgress(step *labtest.Step) {
 		step.Failf("An attempt ended just after it had finished 40 accounts, and the retry did %d of them again.\n\n"+
 			"Record a last heartbeat before you return an error. Use the activity's own ctx for it: one recorded on "+
 			"a context that you have cancelled can be lost.", len(again))
+	}
+}
+
+// finishRecording stops the worker while a rejected account is being recorded.
+func finishRecording(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 20, Latency: time.Second})
+	b.Reject(0)
+	b.Intercept(func(ctx context.Context, call sim.Call) error {
+		if call.Method == "RecordFailure" {
+			<-time.After(3 * time.Second)
+		}
+		return ctx.Err()
+	})
+	attempt := startBatch(step, b, 2)
+	step.Advance(2 * time.Second)
+	attempt.StopWorker()
+	if _ = attempt.Wait(nil); !b.Entry(period, 0).Recorded {
+		step.Failf("A rejected account was being recorded when the worker began to stop, and that call was cut off.\n\n" +
+			"An account is in flight until its last call has ended. Use the activity's own ctx for all of its calls.")
 	}
 }

@@ -32,6 +32,12 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 		meet(step, b, input, bank.Limits{}, sim.Own("One call of ListAccounts never answers.")).
 			MustFinish(hung).MustNotTakeOver(90*time.Second, hung)
 
+		step.CheckCancelledAtOnce(sim.World{Bank: newBank()}, "ListPage", struct{ Size int }{10})
+		step.CheckCancelledAtOnce(sim.World{Bank: newBank()}, "ProcessChunk", struct {
+			Period     string
+			AccountIDs []string
+		}{period, []string{sim.ID(0)}})
+
 		const deadline = "The Deadline is for a page too."
 		meet(step, newBank(), input, bank.Limits{Deadline: 10 * time.Minute}, sim.OutageOf(time.Hour, "ListAccounts"),
 			sim.Own("The input's Deadline is 10 minutes.")).MustFail("0 credited", deadline).MustNotTakeOver(13*time.Minute, deadline)

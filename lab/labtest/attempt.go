@@ -3,6 +3,7 @@ package labtest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	commonpb "go.temporal.io/api/common/v1"
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/interceptor"
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 
 	"temporallab/lab/sim"
@@ -79,7 +81,13 @@ func (s *Step) CheckCancelledAtOnce(world sim.World, name string, args ...any) {
 	})
 	defer s.BeforeActivity(nil)
 	attempt := s.StartActivity(world, name, args...)
-	if attempt.Cancel(); attempt.Wait(nil) == nil {
+	attempt.Cancel()
+	err := attempt.Wait(nil)
+	if failed, ok := errors.AsType[*temporal.ApplicationError](err); ok && failed.NonRetryable() {
+		s.Failf("The context of %s ended, and it returned a non-retryable error.\n\nThat also happens when its worker stops, so a "+
+			"deployment would fail the work for good. Mark only the errors that you know to be final.", name)
+	}
+	if err == nil {
 		s.Failf("%s was cancelled before it had begun its work, and reported success.\n\nTemporal then treats the work "+
 			"as done, and never retries it. Wherever you stop because ctx has ended, return an error.", name)
 	}

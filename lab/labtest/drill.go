@@ -213,13 +213,18 @@ func (d Drill[Input]) CheckCancelling(atOnce int) {
 
 // CheckAnySize is a property test: whatever the sizes, and wherever a run ends, every account counts once.
 func (d Drill[Input]) CheckAnySize(mostAtOnce int) {
+	const anyMoment = "A run may end at any moment. It must finish what it has started, and pass on all the rest."
+	for _, accounts := range []int{3, 5, 7, 9} { // the run ends when all of the list is known, and a little of it is left
+		atOnce := min(mostAtOnce, 30)
+		d.meet(d.newBank(accounts), settings{Concurrency: atOnce, Children: atOnce, ChunksPerRun: 12}, sim.LongHistory.For(500*time.Millisecond)).
+			MustFinish(anyMoment)
+	}
 	Seeds(12, func(random *rand.Rand) {
 		atOnce := 1 + random.IntN(mostAtOnce)
 		given := settings{Concurrency: atOnce, Children: atOnce, ChunkSize: 1 + random.IntN(4), ChunksPerRun: 1 + random.IntN(12)}
 		b := d.Step.NewBank(sim.Config{Accounts: 1 + random.IntN(14), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.3})
 		story := fmt.Sprintf("The batch has %d accounts, up to %d at once, and %d in a run.", b.Accounts, atOnce, given.ChunkSize*given.ChunksPerRun)
-		d.meet(b, given, sim.Own(story), sim.LongHistory.For(time.Duration(random.IntN(4))*700*time.Millisecond)).
-			MustFinish("A run may end at any moment. It must finish what it has started, and pass on all the rest.")
+		d.meet(b, given, sim.Own(story), sim.LongHistory.For(time.Duration(random.IntN(4))*700*time.Millisecond)).MustFinish(anyMoment)
 	})
 }
 

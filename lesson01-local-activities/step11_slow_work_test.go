@@ -57,8 +57,8 @@ func TestStep11_SlowWorkIsARegularActivity(t *testing.T) {
 			step.Failf("RenderInvoice ran as a local activity, and it is slow. That cost:\n\n"+
 				"  workflow task heartbeats  %d, of 3 events each, to keep the task alive\n"+
 				"  the signal's delay        %v, until the next such heartbeat\n"+
-				"  timers and markers        %d and %d, for one retry after a long backoff\n\n"+
-				"With the default timeout a signal waits up to 8 seconds. Make it a regular activity.",
+				"  one retry                 %d timer and %d markers\n\n"+
+				"This step shortens the workflow task timeout. With the default, a signal waits up to 8 seconds. Make it a regular activity.",
 				history.Count(events).WorkflowTaskHeartbeats, signalDelay, len(events.OfType(enumspb.EVENT_TYPE_TIMER_STARTED)), markers)
 		}
 		options := step.Commands("RenderInvoice")[0].Activity

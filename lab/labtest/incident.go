@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -137,7 +138,14 @@ func (o Outcome) errorText() string {
 	if errors.As(o.Err, new(*temporal.PanicError)) && !errors.As(o.Err, new(*temporal.ActivityError)) {
 		o.step.Must(o.Err) // the workflow's own panic has nothing to do with the incident
 	}
-	return explain.Plainly(o.Err.Error())
+	// Temporal prints an error and then each of its causes, which repeats the causes' words.
+	var parts []string
+	for part := range strings.SplitSeq(explain.Plainly(o.Err.Error()), ": ") {
+		if !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, ": ")
 }
 
 // MustFinish requires that the batch completed, with a result that agrees with the ledger.

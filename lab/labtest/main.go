@@ -47,6 +47,7 @@ var (
 func Main(m *testing.M, l Lesson) {
 	lesson = l
 	debug.SetMaxStack(64 << 20) // endless recursion fails in a moment
+	debug.SetGCPercent(400)     // the steps keep little, and make much garbage
 	// By default each process hashes its whole executable to name its build.
 	worker.SetBinaryChecksum("temporal-lab")
 	switch os.Getenv(roleVariable) {

@@ -67,15 +67,16 @@ func checkSlowRate(step *labtest.Step) {
 		"its worker began to stop": (*labtest.Attempt).StopWorker, "it was cancelled": (*labtest.Attempt).Cancel,
 	} {
 		b := step.NewBank(sim.Config{Accounts: 30, Latency: 100 * time.Millisecond})
-		attempt := step.StartActivity(sim.World{Bank: b}, activityName, labtest.With(step, inputFor(b, 100), struct{ Rate float64 }{0.5}))
-		step.Advance(11 * time.Second)
+		attempt := step.StartActivity(sim.World{Bank: b}, activityName, labtest.With(step, inputFor(b, 100), struct{ Rate float64 }{0.1}))
+		step.Advance(51 * time.Second)
 		if paid := b.Settled(); paid < 4 || paid > 7 {
-			step.Failf("At a Rate of 0.5, the pool paid %d accounts in 11 seconds.\n\nA rate can be below 1, and a burst must be at least 1.", paid)
+			step.Failf("At a Rate of 0.1, the pool paid %d accounts in 51 seconds.\n\nA rate can be below 1, and a burst must be at least 1.", paid)
 		}
 		interrupt(attempt)
 		if step.Advance(5 * time.Second); !attempt.Ended() || attempt.Wait(nil) == nil {
 			step.Failf("The pool was waiting for turns when %s. Five seconds later it has not returned an error.\n\n"+
-				"An account that waits for its turn has not started, so it must not start now.", how)
+				"An account that waits for its turn has not started, so it must not start now. Wait for a turn on a "+
+				"context that also ends when the worker stops.", how)
 		}
 		finish(step, b, attempt.Retry())
 	}
@@ -84,7 +85,7 @@ func checkSlowRate(step *labtest.Step) {
 	slow := step.NewBank(sim.Config{Accounts: 40})
 	labtest.Meet(step, slow, pool.InterestAccrualBatchGoroutines, func() pool.BatchInput {
 		return labtest.With(step, inputFor(slow, 100), struct{ Rate float64 }{0.02})
-	}, sim.Own("The input's Rate is 0.02, so 40 accounts need over 30 minutes.")).MustFinish(long).
+	}, sim.Own("The input's Rate is 0.02, so 40 accounts need over 32 minutes.")).MustFinish(long).
 		MustNotBeFasterThan(31*time.Minute, long)
 
 	b := step.NewBank(sim.Config{Accounts: 1})

@@ -48,6 +48,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	// busy bank refuses some calls while it answers others.
 	starting, stopStarting := context.WithCancelCause(ctx)
 	defer stopStarting(nil)
+	go stopWithWorker(starting, stopStarting)
 
 	slots := make(chan struct{}, cmp.Or(max(p.Concurrency, 0), DefaultConcurrency))
 	limiter := newLimiter(p.Rate)
@@ -93,13 +94,20 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 	return progress.snapshot().Result, nil
 }
 
+// stopWithWorker ends every wait for a slot or a turn when the worker begins to stop.
+func stopWithWorker(starting context.Context, stopStarting context.CancelCauseFunc) {
+	select {
+	case <-activity.GetWorkerStopChannel(starting):
+		stopStarting(errWorkerStopping)
+	case <-starting.Done():
+	}
+}
+
 // takeSlot waits for room to start an account, or for a reason to start no more.
 func takeSlot(ctx context.Context, slots chan<- struct{}) error {
 	select {
 	case slots <- struct{}{}:
 	case <-ctx.Done():
-	case <-activity.GetWorkerStopChannel(ctx):
-		return errWorkerStopping
 	}
 	return context.Cause(ctx) // also with a slot: select picks at random when both are ready
 }

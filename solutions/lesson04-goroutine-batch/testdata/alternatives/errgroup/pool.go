@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"go.temporal.io/sdk/activity"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
 
 	"temporallab/lab/bank"
 )
@@ -39,7 +41,7 @@ func (p Pool) Run(ctx context.Context, accounts []bank.Account, from Checkpoint)
 		if from.covers(account.ID) {
 			continue
 		}
-		if interrupted = limiter.Wait(ctx); interrupted != nil {
+		if interrupted = awaitTurn(groupCtx, limiter); interrupted != nil {
 			break
 		}
 		progress.start(account.ID)
@@ -64,4 +66,15 @@ func reasonToStop(ctx context.Context) error {
 	default:
 		return ctx.Err()
 	}
+}
+
+func awaitTurn(ctx context.Context, limiter *rate.Limiter) error {
+	if delay := limiter.Reserve().Delay(); delay > 0 {
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+		case <-activity.GetWorkerStopChannel(ctx):
+		}
+	}
+	return reasonToStop(ctx)
 }

@@ -3,7 +3,9 @@ package pool
 import (
 	"context"
 	"errors"
+	"time"
 
+	"go.temporal.io/sdk/activity"
 	"golang.org/x/time/rate"
 
 	"temporallab/lab/bank"
@@ -16,8 +18,14 @@ type paced struct {
 }
 
 func (p paced) InterestDue(ctx context.Context, period, id string) (bank.Cents, error) {
-	if err := p.limiter.Wait(ctx); err != nil {
-		return 0, err
+	if delay := p.limiter.Reserve().Delay(); delay > 0 {
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		case <-activity.GetWorkerStopChannel(ctx):
+			return 0, errWorkerStopping
+		}
 	}
 	return p.Bank.InterestDue(ctx, period, id)
 }

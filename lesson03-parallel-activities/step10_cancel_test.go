@@ -57,10 +57,10 @@ func TestStep10_CancellingStartsNothingMore(t *testing.T) {
 			step.Logf("Cancelled %s, it finished the %d accounts in flight and started no other.", c.moment, b.Audit(c.period).Credited)
 		}
 
-		// An account in flight may also fail after the request. That is still a cancellation.
+		// An account in flight may also fail after the request, even the batch's last. That is still a cancellation.
 		b.HoldAll()
 		run := server.Start(parallel.InterestAccrualBatchParallelActivities,
-			parallel.BatchInput{Period: "2027-03", Accounts: b.All(), Concurrency: window})
+			parallel.BatchInput{Period: "2027-03", Accounts: b.All()[:window], Concurrency: window})
 		awaitInFlight(server, b, window)
 		step.Must(server.Client.CancelWorkflow(server.Context, run.ID, ""))
 		awaitReaction(server, run, "the cancellation", 1, enumspb.EVENT_TYPE_WORKFLOW_EXECUTION_CANCEL_REQUESTED)

@@ -31,7 +31,7 @@ func TestJudgeFindsEachKindOfFault(t *testing.T) {
 		"lost":               {func(*sim.Bank) {}, bank.Result{}, "account 0 lost"},
 		"paid twice":         {func(b *sim.Bank) { pay(b); credit(t, b, "", 0, interest) }, paid, "credited twice"},
 		"wrong amount":       {func(b *sim.Bank) { credit(t, b, "", 0, 1) }, bank.Result{Credited: 1, Interest: 1}, "wrong amount"},
-		"blamed for nothing": {record, failed, "nothing is wrong"},
+		"blamed for nothing": {record, failed, "nothing was wrong"},
 		"paid and failed":    {func(b *sim.Bank) { pay(b); record(b) }, paid, "has paid account 0"},
 		"wrong count":        {pay, bank.Result{Credited: 2, Interest: interest}, "disagrees"},
 		"wrong interest":     {pay, bank.Result{Credited: 1}, "disagrees"},

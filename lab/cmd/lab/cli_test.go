@@ -35,7 +35,7 @@ func TestABadArgumentIsAUsageError(t *testing.T) {
 		`no mistake "../slip"`:          "mistake 1 ../slip",
 		"is not one of your files":      "diff 1 nope.go",
 		"no answer matches":             "verify --only no-such-answer",
-		"name either files":             "history",
+		"name either files":             "history --workflow-id=", // a flag keeps its value from an earlier case
 		"either --cluster or --address": "history --workflow-id x",
 		"give --items and --latency":    "estimate",
 		"a lesson and a folder":         "export 1",

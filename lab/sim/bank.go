@@ -33,8 +33,8 @@ type Bank struct {
 	keys     map[uint64]bank.Cents // by the hash of an idempotency key, to stay small
 	keySeed  maphash.Seed
 	hidden   map[uint64]bool // keys of which Paid cannot say anything
-	inFlight map[int]int     // calls under way, by account
-	turns    *rate.Limiter   // for MaxRate
+	inFlight map[*visit]bool
+	turns    *rate.Limiter // for MaxRate
 	peak     int
 	calls    int
 	refused  int
@@ -53,7 +53,7 @@ func NewBank(config Config) *Bank {
 		keys:     map[uint64]bank.Cents{},
 		hidden:   map[uint64]bool{},
 		keySeed:  maphash.MakeSeed(),
-		inFlight: map[int]int{},
+		inFlight: map[*visit]bool{},
 		turns:    rate.NewLimiter(rate.Limit(config.MaxRate), 1+int(config.MaxRate)),
 	}
 }
@@ -163,10 +163,11 @@ func (b *Bank) serve(ctx context.Context, method, period, accountID string) (tra
 	t := b.traits(n)
 	t.rate += b.rateCorrection()
 	opens := method == "InterestDue" || method == "LoadProfile"
-	if err := b.enter(period, n, opens); err != nil {
+	v := &visit{ctx, n}
+	if err := b.enter(v, period, opens); err != nil {
 		return traits{}, err
 	}
-	defer b.leave(n)
+	defer b.leave(v)
 
 	if opens {
 		if err := b.awaitRelease(ctx, period, n); err != nil {
@@ -190,31 +191,6 @@ func latencyOf(method string, n int, total time.Duration) time.Duration {
 	default:
 		const withoutLatency = 2 // MonthlyInterest and Credit
 		return total / time.Duration(Operations(n)-withoutLatency)
-	}
-}
-
-func (b *Bank) enter(period string, n int, opens bool) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.MaxInFlight > 0 && len(b.inFlight) >= b.MaxInFlight {
-		return b.refuse(b.id(n) + ": too many requests")
-	}
-	if opens && b.MaxRate > 0 && !b.turns.Allow() {
-		return b.refuse(b.id(n) + ": over the rate limit")
-	}
-	if opens {
-		b.entry(period, n).Starts++
-	}
-	b.inFlight[n]++
-	b.peak = max(b.peak, len(b.inFlight))
-	return nil
-}
-
-func (b *Bank) leave(n int) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.inFlight[n]--; b.inFlight[n] == 0 {
-		delete(b.inFlight, n)
 	}
 }
 

@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"context"
 	"math/rand/v2"
 	"testing"
 	"testing/synctest"
@@ -143,4 +144,24 @@ func TestLedgerAgreesWithACarefulCaller(t *testing.T) {
 		require.Equal(t, want, got, "seed %d", seed)
 		require.Equal(t, len(paid)+len(filed), b.Settled(), "seed %d", seed)
 	}
+}
+
+// The call's timer and its caller's fire in the same instant, and either may be first.
+func TestACallThatHasTimedOutMakesRoomAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := sim.NewBank(sim.Config{Accounts: 2, MaxInFlight: 1})
+		b.HangAlways(0)
+		for range 100 {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			go func() {
+				defer cancel()
+				_, _ = b.InterestDue(ctx, period, sim.ID(0))
+			}()
+			<-time.After(time.Minute - 1)
+			require.ErrorIs(t, accrue(t, b, 1), bank.ErrUnavailable, "the call still has time")
+			<-time.After(1)
+			require.NoError(t, accrue(t, b, 1))
+		}
+		require.Equal(t, 1, b.Peak())
+	})
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 )
@@ -66,20 +65,6 @@ func (b *Bank) dueCues() (due []cue) {
 		return isDue
 	})
 	return due
-}
-
-// InFlight returns the accounts that have a call under way, in order.
-func (b *Bank) InFlight() []int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return slices.Sorted(maps.Keys(b.inFlight))
-}
-
-// Peak is the most accounts that were ever in flight together.
-func (b *Bank) Peak() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.peak
 }
 
 // Calls is how many calls the bank has had, failed ones included.

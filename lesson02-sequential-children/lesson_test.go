@@ -76,6 +76,6 @@ func impatient(step *labtest.Step, input children.BatchInput) children.BatchInpu
 }
 
 // drill holds the incidents that all four batches share.
-func drill(step *labtest.Step) labtest.Drill[children.BatchInput] {
-	return labtest.Drill[children.BatchInput]{Step: step, Batch: children.InterestAccrualBatch}
+func drill(step *labtest.Step) labtest.Drill {
+	return labtest.NewDrill(step, children.InterestAccrualBatch)
 }

@@ -102,6 +102,6 @@ func meet(step *labtest.Step, b *sim.Bank, concurrency int, limits bank.Limits, 
 }
 
 // drill holds the incidents that all four batches share.
-func drill(step *labtest.Step) labtest.Drill[parallel.BatchInput] {
-	return labtest.Drill[parallel.BatchInput]{Step: step, Batch: parallel.InterestAccrualBatchParallelActivities}
+func drill(step *labtest.Step) labtest.Drill {
+	return labtest.NewDrill(step, parallel.InterestAccrualBatchParallelActivities)
 }

@@ -75,6 +75,6 @@ func meet(step *labtest.Step, b *sim.Bank, concurrency int, limits bank.Limits, 
 }
 
 // drill holds the incidents that all four batches share.
-func drill(step *labtest.Step) labtest.Drill[pool.BatchInput] {
-	return labtest.Drill[pool.BatchInput]{Step: step, Batch: pool.InterestAccrualBatchGoroutines}
+func drill(step *labtest.Step) labtest.Drill {
+	return labtest.NewDrill(step, pool.InterestAccrualBatchGoroutines)
 }

@@ -89,6 +89,6 @@ func resultOf(step *labtest.Step, run *labtest.Run) (result bank.Result) {
 }
 
 // drill holds the incidents that all four batches share.
-func drill(step *labtest.Step) labtest.Drill[chunked.BatchInput] {
-	return labtest.Drill[chunked.BatchInput]{Step: step, Batch: chunked.InterestAccrualBatchChunked}
+func drill(step *labtest.Step) labtest.Drill {
+	return labtest.NewDrill(step, chunked.InterestAccrualBatchChunked)
 }

@@ -28,34 +28,41 @@ type settings struct {
 
 // Drill holds the incidents that every batch must survive in the same way. Its banks are
 // small and its runs are short, so that the trouble also affects a chain's later runs.
-type Drill[Input any] struct {
-	Step  *Step
-	Batch func(workflow.Context, Input) (bank.Result, error)
-
+type Drill struct {
+	step    *Step
+	run     func(*sim.Bank, settings, []Action, []sim.Incident) Outcome
 	actions []Action
+}
+
+// NewDrill returns the drill for a batch. Drill itself is not generic, because
+// all of its methods would then be compiled again after each edit to a lesson.
+func NewDrill[Input any](s *Step, batch func(workflow.Context, Input) (bank.Result, error)) Drill {
+	return Drill{step: s, run: func(b *sim.Bank, given settings, actions []Action, incidents []sim.Incident) Outcome {
+		return MeetWith(s, b, batch, func() Input {
+			return With(s, convert[Input](s, given), struct{ Accounts []bank.Account }{b.All()})
+		}, actions, incidents...)
+	}}
 }
 
 const drillPeriod = "2027-01"
 
 // meet runs a batch that by default takes 4 accounts in a run, and 2 at once. Lesson 2 takes one at a time.
-func (d Drill[Input]) meet(b *sim.Bank, given settings, incidents ...sim.Incident) Outcome {
+func (d Drill) meet(b *sim.Bank, given settings, incidents ...sim.Incident) Outcome {
 	given.Period, given.Concurrency = cmp.Or(given.Period, drillPeriod), cmp.Or(given.Concurrency, 2)
 	given.ChunkSize, given.ChunksPerRun = cmp.Or(given.ChunkSize, 2), cmp.Or(given.ChunksPerRun, 2)
 	given.AccountsPerRun = given.ChunkSize * given.ChunksPerRun
 	given.ItemsPerExecutionLimit = given.AccountsPerRun
-	return MeetWith(d.Step, b, d.Batch, func() Input {
-		return With(d.Step, convert[Input](d.Step, given), struct{ Accounts []bank.Account }{b.All()})
-	}, d.actions, incidents...)
+	return d.run(b, given, d.actions, incidents)
 }
 
-func (d Drill[Input]) newBank(accounts int, rejected ...int) *sim.Bank {
-	b := d.Step.NewBank(sim.Config{Accounts: accounts, Latency: time.Second})
+func (d Drill) newBank(accounts int, rejected ...int) *sim.Bank {
+	b := d.step.NewBank(sim.Config{Accounts: accounts, Latency: time.Second})
 	b.Reject(rejected...)
 	return b
 }
 
 // CheckInput requires that a batch refuses bad settings before it calls the bank.
-func (d Drill[Input]) CheckInput() {
+func (d Drill) CheckInput() {
 	const limits = "In JSON a duration is a number of nanoseconds, so a person who means 30 seconds may write 30. Return the error of Limits.CheckLimits."
 	const period = "The period is part of every idempotency key, so that batch would pay January a second time. " +
 		"Give it to bank.CheckPeriod as it is, and return that error before any money moves."
@@ -70,13 +77,13 @@ func (d Drill[Input]) CheckInput() {
 		{settings{Deadline: -time.Hour}, "The input's Deadline is negative.", limits},
 	} {
 		b := d.newBank(2)
-		b.Observe(func(sim.Call) { d.Step.fail(bad.story + " The batch was not refused.\n\n" + bad.advice) })
+		b.Observe(func(sim.Call) { d.step.fail(bad.story + " The batch was not refused.\n\n" + bad.advice) })
 		d.meet(b, bad.settings, sim.Own(bad.story)).MustFail("", bad.advice)
 	}
 }
 
 // CheckTimeouts requires that no timeout ends work that is only slow, or that only waits.
-func (d Drill[Input]) CheckTimeouts() {
+func (d Drill) CheckTimeouts() {
 	const slow = "A call may take as long as the input's CallTimeout, and an account makes several calls. " +
 		"Every attempt needs that time, and a retry must send heartbeats as the first attempt does."
 	d.meet(d.newBank(5, 4), settings{Concurrency: 4}, sim.SlowCalls, sim.Kill).MustNotTimeOut(slow).MustFinish(slow)
@@ -98,7 +105,7 @@ func (d Drill[Input]) CheckTimeouts() {
 }
 
 // CheckLongOutage requires that a batch waits quietly for hours, and that no count of attempts ends it.
-func (d Drill[Input]) CheckLongOutage() {
+func (d Drill) CheckLongOutage() {
 	const lasts = 3 * time.Hour
 	d.meet(d.newBank(3), settings{Concurrency: 1}, sim.OutageOf(lasts)).
 		MustFinish("Any number of attempts is used up one day. Only the Deadline may end the retries.").
@@ -107,7 +114,7 @@ func (d Drill[Input]) CheckLongOutage() {
 }
 
 // CheckDeadWorker is for a batch whose activities send heartbeats.
-func (d Drill[Input]) CheckDeadWorker() {
+func (d Drill) CheckDeadWorker() {
 	const dead = "The server notices a dead worker by the HeartbeatTimeout, which can be short even if a call is slow."
 	d.meet(d.newBank(6), settings{CallTimeout: 10 * time.Minute}, sim.Kill, sim.Own("The input's CallTimeout is 10 minutes.")).
 		MustFinish(dead).MustNotTakeOver(90*time.Second, dead)
@@ -126,7 +133,7 @@ func (s *Step) CheckWorkerOptions() {
 }
 
 // CheckRepeatedOutages is for a batch whose deadline starts again with each piece of work.
-func (d Drill[Input]) CheckRepeatedOutages() {
+func (d Drill) CheckRepeatedOutages() {
 	b := d.newBank(9)
 	for _, settled := range []int{1, 4, 7} {
 		b.When(settled, func() { b.DownFor(6*time.Minute, "InterestDue", "LoadProfile") })
@@ -137,7 +144,7 @@ func (d Drill[Input]) CheckRepeatedOutages() {
 }
 
 // CheckEveryCall lets each kind of call fail, hang and lose its worker, on a bank with some bad accounts.
-func (d Drill[Input]) CheckEveryCall() {
+func (d Drill) CheckEveryCall() {
 	const (
 		errors = "An error is no answer, whichever call it comes from. Every call needs a timeout, and must be tried again."
 		order  = "A worker can end at any moment. Count an account only after its last call has worked."
@@ -160,7 +167,7 @@ func (d Drill[Input]) CheckEveryCall() {
 	}
 
 	d.checkEveryHang()
-	d.Step.CheckWorkerOptions()
+	d.step.CheckWorkerOptions()
 
 	// A rerun must pay nobody again, even if it works out other amounts. The next month must pay everybody.
 	b := d.newBank(2)
@@ -174,7 +181,7 @@ func (d Drill[Input]) CheckEveryCall() {
 }
 
 // CheckOutagesOf takes each method down by itself. None of that is an account's fault.
-func (d Drill[Input]) CheckOutagesOf(methods ...string) {
+func (d Drill) CheckOutagesOf(methods ...string) {
 	for _, method := range methods {
 		d.meet(d.newBank(4), settings{}, sim.OutageOf(90*time.Second, method)).
 			MustFinish("An outage of one method is still an outage. A witness must make the same call that failed.")
@@ -182,7 +189,7 @@ func (d Drill[Input]) CheckOutagesOf(methods ...string) {
 }
 
 // CheckCancelling cancels a batch at several moments, on a good day and on bad ones.
-func (d Drill[Input]) CheckCancelling(atOnce int) {
+func (d Drill) CheckCancelling(atOnce int) {
 	const advice = "After a cancellation, start nothing new, wait for what is running, and return ctx.Err() in place of any other error."
 	for _, after := range []time.Duration{300 * time.Millisecond, 2100 * time.Millisecond, 4300 * time.Millisecond, 25 * time.Second} {
 		for _, incident := range []sim.Incident{
@@ -212,7 +219,7 @@ func (d Drill[Input]) CheckCancelling(atOnce int) {
 }
 
 // CheckAnySize is a property test: whatever the sizes, and wherever a run ends, every account counts once.
-func (d Drill[Input]) CheckAnySize(mostAtOnce int) {
+func (d Drill) CheckAnySize(mostAtOnce int) {
 	const anyMoment = "A run may end at any moment. It must finish what it has started, and pass on all the rest."
 	for _, accounts := range []int{3, 5, 7, 9} { // the run ends when all of the list is known, and a little of it is left
 		atOnce := min(mostAtOnce, 30)
@@ -222,14 +229,14 @@ func (d Drill[Input]) CheckAnySize(mostAtOnce int) {
 	Seeds(12, func(random *rand.Rand) {
 		atOnce := 1 + random.IntN(mostAtOnce)
 		given := settings{Concurrency: atOnce, Children: atOnce, ChunkSize: 1 + random.IntN(4), ChunksPerRun: 1 + random.IntN(12)}
-		b := d.Step.NewBank(sim.Config{Accounts: 1 + random.IntN(14), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.3})
+		b := d.step.NewBank(sim.Config{Accounts: 1 + random.IntN(14), Seed: random.Uint64(), Latency: time.Second, Spread: true, FailRate: 0.3})
 		story := fmt.Sprintf("The batch has %d accounts, up to %d at once, and %d in a run.", b.Accounts, atOnce, given.ChunkSize*given.ChunksPerRun)
 		d.meet(b, given, sim.Own(story), sim.LongHistory.For(time.Duration(random.IntN(4))*700*time.Millisecond)).MustFinish(anyMoment)
 	})
 }
 
 // CheckLastingTrouble requires that a batch gets past bad accounts, and fails soon on a bad bank.
-func (d Drill[Input]) CheckLastingTrouble() {
+func (d Drill) CheckLastingTrouble() {
 	const stuck = "If the same call works for another account, the trouble is this account's. Record it as failed, and go on. " +
 		"That needs a witness: an account to compare with, in every run."
 	for _, incident := range []sim.Incident{sim.StuckAccount, sim.StuckAtBothEnds, sim.StuckCredits, sim.OnePanics} {

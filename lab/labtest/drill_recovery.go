@@ -11,14 +11,14 @@ import (
 )
 
 // CheckRecovery requires that an outage leaves no trace: afterwards the batch is as quick as before.
-func (d Drill[Input]) CheckRecovery(atOnce int) {
+func (d Drill) CheckRecovery(atOnce int) {
 	const outage = 20 * time.Minute
 	given, config := settings{Concurrency: atOnce, Children: atOnce, ChunkSize: 5 * atOnce}, sim.Config{Accounts: 6 * atOnce, Latency: time.Second}
 	const backoff = "The wait between attempts has grown during the outage, and a dead worker cannot ask for a shorter one. Set a MaximumInterval."
-	d.meet(d.Step.NewBank(config), given, sim.OutageOf(outage), sim.Kill).MustFinish(backoff).MustNotPauseOver(2*time.Minute+5*time.Second, backoff)
+	d.meet(d.step.NewBank(config), given, sim.OutageOf(outage), sim.Kill).MustFinish(backoff).MustNotPauseOver(2*time.Minute+5*time.Second, backoff)
 
 	// The bank comes back slowly, so that accounts are left when every backoff has ended.
-	b, recovered := d.Step.NewBank(config), time.Now().Add(outage/4+2*time.Minute)
+	b, recovered := d.step.NewBank(config), time.Now().Add(outage/4+2*time.Minute)
 	var busiest atomic.Int64
 	b.Intercept(func(_ context.Context, call sim.Call) error {
 		if left := time.Until(recovered); left > 0 && left < 2*time.Minute && call.Method != "ListAccounts" {
@@ -39,7 +39,7 @@ func (d Drill[Input]) CheckRecovery(atOnce int) {
 }
 
 // CheckOutageAtAnyCall lets an outage begin at each of the first calls of a method.
-func (d Drill[Input]) CheckOutageAtAnyCall(method string, atOnce int) {
+func (d Drill) CheckOutageAtAnyCall(method string, atOnce int) {
 	for _, at := range []int32{2, 3, 5} {
 		b := d.newBank(12)
 		var calls atomic.Int32
@@ -55,7 +55,7 @@ func (d Drill[Input]) CheckOutageAtAnyCall(method string, atOnce int) {
 }
 
 // checkEveryHang requires that every kind of call gets the input's CallTimeout, and not the default.
-func (d Drill[Input]) checkEveryHang() {
+func (d Drill) checkEveryHang() {
 	const story = "The first call of each method for each account never answers. The input's CallTimeout is 5 seconds."
 	b := d.newBank(5, 1)
 	b.FreezeAfterPaying(sim.ReplyLost, 2)
@@ -63,7 +63,7 @@ func (d Drill[Input]) checkEveryHang() {
 		select {
 		case <-ctx.Done():
 		case <-time.After(30 * time.Second):
-			d.Step.fail(fmt.Sprintf("%s\n\nAfter 30 seconds, your batch still waits for %s.\n\nPass the input's Limits to every "+
+			d.step.fail(fmt.Sprintf("%s\n\nAfter 30 seconds, your batch still waits for %s.\n\nPass the input's Limits to every "+
 				"activity, and use them for every call.", story, call.Method))
 		}
 		return ctx.Err()
@@ -72,7 +72,7 @@ func (d Drill[Input]) checkEveryHang() {
 }
 
 // CheckFailingTogether requires that a batch fails, with its first error, while other work is running.
-func (d Drill[Input]) CheckFailingTogether(atOnce int) {
+func (d Drill) CheckFailingTogether(atOnce int) {
 	const first = "Keep the first error. The work that ends after it must not overwrite it."
 	given := settings{Concurrency: atOnce, Children: atOnce, ChunksPerRun: 3, Deadline: 10 * time.Minute}
 	b := d.newBank(18)

@@ -164,7 +164,11 @@ func (c *cluster) attempt(ctx context.Context, a *activityRun, number int32) (an
 	var latest *commonpb.Payloads
 	var sentAt time.Time
 	record := func(details *commonpb.Payloads) {
-		c.checkPayload("A heartbeat", details.Size())
+		bytes := 0
+		for _, payload := range details.GetPayloads() { // details.Size would take a tenth of a drill's time
+			bytes += len(payload.GetData())
+		}
+		c.checkPayload("A heartbeat", bytes)
 		silence.Reset(silenceLimit)
 		a.mu.Lock()
 		defer a.mu.Unlock()

@@ -98,8 +98,8 @@ type Process struct {
 // Kill ends the process as kill -9 does. In production the server would then
 // wait for each activity's heartbeat or start-to-close timeout. Here those
 // attempts fail at once, with an ApplicationError of the type "WorkerKilled".
-// As after a timeout, the retry policy applies, and the next attempt gets the
-// last heartbeat that arrived.
+// As after a timeout, the retry policy says whether another attempt follows, and
+// that gets the last heartbeat that arrived. It does not wait for the policy's interval.
 func (p *Process) Kill() {
 	p.worker.Kill()
 	p.skipTimeouts()

@@ -35,6 +35,9 @@ const (
 // WorkerKilled is the type of the error with which SkipTimeouts fails an attempt.
 const WorkerKilled = "WorkerKilled"
 
+// retryAfterKill replaces the retry policy's wait. It lets the server close the dead worker's polls.
+const retryAfterKill = 50 * time.Millisecond
+
 // SkipTimeouts fails every activity attempt that a dead worker holds, in some
 // workflows and their children, until ctx is done. identity is the dead
 // worker's, and must be no other's.
@@ -68,7 +71,7 @@ func failAttempt(ctx context.Context, c client.Client, namespace string, a Pendi
 	_, _ = c.WorkflowService().ResetStickyTaskQueue(ctx,
 		&workflowservice.ResetStickyTaskQueueRequest{Namespace: namespace, Execution: a.Execution})
 	_ = c.CompleteActivityByID(ctx, namespace, a.Execution.GetWorkflowId(), a.Execution.GetRunId(), a.GetActivityId(),
-		nil, temporal.NewApplicationError("its worker was killed", WorkerKilled))
+		nil, temporal.NewApplicationErrorWithOptions("its worker was killed", WorkerKilled, temporal.ApplicationErrorOptions{NextRetryDelay: retryAfterKill}))
 }
 
 // PendingActivity is an activity that a workflow is waiting for.

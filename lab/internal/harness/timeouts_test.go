@@ -28,15 +28,15 @@ const (
 )
 
 // job runs one activity, from depth levels of children down.
-func job(ctx workflow.Context, queue string, depth int, heartbeatTimeout time.Duration) error {
+func job(ctx workflow.Context, queue string, depth int, heartbeatTimeout, backoff time.Duration) error {
 	if depth > 0 {
-		return workflow.ExecuteChildWorkflow(ctx, job, queue, depth-1, heartbeatTimeout).Get(ctx, nil)
+		return workflow.ExecuteChildWorkflow(ctx, job, queue, depth-1, heartbeatTimeout, backoff).Get(ctx, nil)
 	}
 	return workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		TaskQueue:           queue,
 		StartToCloseTimeout: time.Hour,
 		HeartbeatTimeout:    heartbeatTimeout,
-		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Millisecond, MaximumAttempts: 2},
+		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: backoff, MaximumAttempts: 2},
 	}), "Work").Get(ctx, nil)
 }
 
@@ -49,13 +49,13 @@ func TestSkipTimeoutsActsAsAHeartbeatTimeoutDoes(t *testing.T) {
 	t.Cleanup(w.Stop)
 
 	for name, test := range map[string]struct {
-		skip             bool
-		depth            int
-		heartbeatTimeout time.Duration
+		skip                      bool
+		depth                     int
+		heartbeatTimeout, backoff time.Duration
 	}{
-		"the real timeout":   {false, 0, 3 * time.Second},
-		"skipped":            {true, 0, time.Hour},
-		"skipped in a child": {true, 2, time.Hour},
+		"the real timeout":   {false, 0, 3 * time.Second, time.Millisecond},
+		"skipped":            {true, 0, time.Hour, time.Hour},
+		"skipped in a child": {true, 2, time.Hour, time.Hour},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -70,7 +70,7 @@ func TestSkipTimeoutsActsAsAHeartbeatTimeoutDoes(t *testing.T) {
 				require.NoError(t, err)
 				return task
 			}
-			run, err := c.ExecuteWorkflow(ctx, client.StartWorkflowOptions{TaskQueue: "jobs"}, job, name, test.depth, test.heartbeatTimeout)
+			run, err := c.ExecuteWorkflow(ctx, client.StartWorkflowOptions{TaskQueue: "jobs"}, job, name, test.depth, test.heartbeatTimeout, test.backoff)
 			require.NoError(t, err)
 
 			details, err := converter.GetDefaultDataConverter().ToPayloads("acct-0000007")

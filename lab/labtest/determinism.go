@@ -46,7 +46,7 @@ var workflowcheckOnce = sync.OnceValues(workflowcheck)
 
 // prepareLastStep starts workflowcheck on another core, once a lesson is nearly solved.
 func prepareLastStep(passed int) {
-	const stepsAhead = 4
+	const stepsAhead = 6
 	if passed == len(description.StepTests)-stepsAhead {
 		go func() { _, _ = workflowcheckOnce() }() // the last step reads the result
 	}

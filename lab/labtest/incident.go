@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,8 @@ type Action struct {
 func MeetWith[Input any](
 	s *Step, b *sim.Bank, batch func(workflow.Context, Input) (bank.Result, error), input func() Input, actions []Action, incidents ...sim.Incident,
 ) Outcome {
+	// Simulated time moves from one goroutine to the next. A second thread would only be woken, to find no work.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	ctx, end := context.WithCancel(context.Background())
 	defer end()
 	c := &cluster{step: s, ctx: ctx}

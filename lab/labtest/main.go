@@ -64,6 +64,7 @@ func Main(m *testing.M, l Lesson) {
 			fmt.Fprintln(os.Stderr, "No step waits for an earlier one, because the kit could not", err)
 		}
 		startCrashMonitor()
+		go holdLargeStack()
 		m.Run()
 		announce(heading{}) // tells the monitor that the process has lived
 		stopServer()

@@ -1,7 +1,10 @@
 package labtest
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"sync/atomic"
 	"time"
 
 	commonpb "go.temporal.io/api/common/v1"
@@ -43,11 +46,31 @@ type tapInbound struct {
 }
 
 func (t *tapInbound) Init(next interceptor.ActivityOutboundInterceptor) error {
-	return t.Next.Init(&tapOutbound{interceptor.ActivityOutboundInterceptorBase{Next: next}})
+	return t.Next.Init(&tapOutbound{ActivityOutboundInterceptorBase: interceptor.ActivityOutboundInterceptorBase{Next: next}})
 }
 
 type tapOutbound struct {
 	interceptor.ActivityOutboundInterceptorBase
+	last atomic.Pointer[encodedDetails]
+}
+
+type encodedDetails struct {
+	json     []byte
+	payloads *commonpb.Payloads
+}
+
+// encode spares the data converter a repeat: in an hour's outage, a pool records the same details 36,000 times.
+func (t *tapOutbound) encode(details []any) *commonpb.Payloads {
+	text, err := json.Marshal(details)
+	if last := t.last.Load(); err == nil && last != nil && bytes.Equal(text, last.json) {
+		return last.payloads
+	}
+	payloads, err := converter.GetDefaultDataConverter().ToPayloads(details...)
+	if err != nil {
+		panic(err) // as the SDK does
+	}
+	t.last.Store(&encodedDetails{text, payloads})
+	return payloads
 }
 
 func (t *tapOutbound) GetInfo(ctx context.Context) activity.Info {
@@ -58,14 +81,11 @@ func (t *tapOutbound) GetInfo(ctx context.Context) activity.Info {
 	return info
 }
 
-func (*tapOutbound) RecordHeartbeat(ctx context.Context, details ...any) {
+func (t *tapOutbound) RecordHeartbeat(ctx context.Context, details ...any) {
 	if inspect := tapOf(ctx).inspect; inspect != nil {
 		inspect(details)
 	}
-	payloads, err := converter.GetDefaultDataConverter().ToPayloads(details...)
-	if err != nil {
-		panic(err) // as the SDK does
-	}
+	payloads := t.encode(details)
 	if ctx.Err() == nil { // the SDK cannot be relied on to send any other
 		tapOf(ctx).record(payloads)
 	}

@@ -155,7 +155,7 @@ func afterEdit(ctx context.Context, dir, file, wantOutput string, testArgs ...st
 		if err := edit(filepath.Join(dir, file)); err != nil {
 			return 0, err
 		}
-		return timedGo(ctx, dir, nil, wantOutput, append([]string{"test"}, testArgs...)...)
+		return timedGo(ctx, dir, nil, wantOutput, append([]string{"test", "-count=1"}, testArgs...)...)
 	}
 }
 

@@ -35,8 +35,8 @@ const (
 // WorkerKilled is the type of the error with which SkipTimeouts fails an attempt.
 const WorkerKilled = "WorkerKilled"
 
-// retryAfterKill replaces the retry policy's wait. It lets the server close the dead worker's polls.
-const retryAfterKill = 50 * time.Millisecond
+// retryAfterKill replaces the retry policy's wait.
+const retryAfterKill = 10 * time.Millisecond
 
 // SkipTimeouts fails every activity attempt that a dead worker holds, in some
 // workflows and their children, until ctx is done. identity is the dead

@@ -110,10 +110,10 @@ func (f *historyFlags) read(ctx context.Context, paths []string) (*diagnosis.Job
 }
 
 func (f *historyFlags) print(to io.Writer, job *diagnosis.Job) error {
-	if f.json {
-		return writeJSON(to, report.SummarizeHistory(job))
-	}
 	out := bufio.NewWriter(to)
+	if f.json {
+		return cmp.Or(report.HistoryJSON(out, job), out.Flush())
+	}
 	report.History(out, job, f.all)
 	return out.Flush()
 }

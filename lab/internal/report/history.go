@@ -1,7 +1,9 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -99,8 +101,8 @@ func eventsByType(counts history.Counts) map[string]int {
 	return byName
 }
 
-// HistorySummary is the object that lab history --json prints.
-type HistorySummary struct {
+// historySummary is the object that lab history --json prints, without its timeline.
+type historySummary struct {
 	Findings               []diagnosis.Finding `json:"findings"`
 	Executions             int                 `json:"executions"`
 	Events                 int                 `json:"events"`
@@ -110,7 +112,6 @@ type HistorySummary struct {
 	Actions                int                 `json:"actions"`
 	ByType                 map[string]int      `json:"events_by_type"`
 	Notes                  []string            `json:"notes"`
-	Timeline               []historyEvent      `json:"timeline"`
 }
 
 type historyEvent struct {
@@ -120,15 +121,27 @@ type historyEvent struct {
 	Detail  string  `json:"detail,omitempty"`
 }
 
-// SummarizeHistory returns a job's findings and totals, and the whole timeline of its first run.
-func SummarizeHistory(job *diagnosis.Job) HistorySummary {
-	summary := HistorySummary{
+// HistoryJSON writes a job's findings and totals, and the whole timeline of its first run.
+// It encodes one event at a time, because encoding/json would hold all of the text in memory, twice.
+func HistoryJSON(out io.Writer, job *diagnosis.Job) error {
+	summary, err := json.MarshalIndent(historySummary{
 		Findings: job.Findings(), Executions: job.Executions, Events: job.Events, LocalActivityMarkers: job.LocalActivityMarkers,
 		WorkflowTaskHeartbeats: job.WorkflowTaskHeartbeats, Bytes: job.Bytes, Actions: job.Actions,
-		ByType: eventsByType(job.Counts), Notes: job.Notes(), Timeline: make([]historyEvent, len(job.Timeline)),
+		ByType: eventsByType(job.Counts), Notes: job.Notes(),
+	}, "", "  ")
+	if err != nil {
+		return err
 	}
-	for i, line := range job.Timeline {
-		summary.Timeline[i] = historyEvent{line.ID, line.Elapsed.Seconds(), line.Type, line.Detail}
+	fmt.Fprintf(out, "%s,\n  \"timeline\": [", bytes.TrimSuffix(summary, []byte("\n}")))
+	separator := ""
+	for _, line := range job.Timeline {
+		event, err := json.Marshal(historyEvent{line.ID, line.Elapsed.Seconds(), line.Type, line.Detail})
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s\n    %s", separator, event)
+		separator = ","
 	}
-	return summary
+	_, err = fmt.Fprint(out, "\n  ]\n}\n")
+	return err
 }

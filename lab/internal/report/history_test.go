@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -28,15 +29,15 @@ func TestFindingsComeFirst(t *testing.T) {
 }
 
 func TestHistoryJSON(t *testing.T) {
-	text, err := json.Marshal(SummarizeHistory(jobIn(t, "../../history/historyfile/testdata/checkout.json")))
-	require.NoError(t, err)
-	require.Contains(t, string(text), `"findings":[]`)
+	var text bytes.Buffer
+	require.NoError(t, HistoryJSON(&text, jobIn(t, "../../history/historyfile/testdata/checkout.json")))
+	require.Contains(t, text.String(), `"findings": []`)
 	var report struct {
 		Events, Actions int
 		Markers         int `json:"local_activity_markers"`
 		Timeline        []struct{ Detail string }
 	}
-	require.NoError(t, json.Unmarshal(text, &report))
+	require.NoError(t, json.Unmarshal(text.Bytes(), &report))
 	require.Equal(t, []int{13, 2, 3}, []int{report.Events, report.Markers, report.Actions})
 	require.Equal(t, "PriceCart (Price the cart)", report.Timeline[5].Detail)
 }

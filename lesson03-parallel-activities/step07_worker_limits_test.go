@@ -5,6 +5,7 @@ package parallel_test
 // together, and a task that waits on the server uses up none of its 5 minutes.
 
 import (
+	"cmp"
 	"testing"
 	"time"
 
@@ -15,26 +16,28 @@ import (
 	parallel "temporallab/lesson03-parallel-activities"
 )
 
+// What the SDK uses when an option is 0.
+const defaultSlots, defaultRate = 1000, 100_000
+
 func TestStep07_TheWorkerCapsConcurrencyAndRate(t *testing.T) {
 	labtest.OnServer(t, "protect the bank", "worker.go", func(step *labtest.Step, server *labtest.Server) {
 		options := parallel.WorkerOptions()
 		slots := options.MaxConcurrentActivityExecutionSize
 		if slots < 50 || slots > 100 {
-			step.Failf("The worker's MaxConcurrentActivityExecutionSize is %d, and should be 100.\n\nThat is what the "+
-				"bank allows, and 0 means 1,000. A limit in the workflow is not enough: two batches would double "+
-				"it. With far fewer slots, every batch is slow.", slots)
+			step.Failf("The worker has %d slots for activities, and should have 100.\n\nThat is what the bank allows. A limit in "+
+				"the workflow is not enough: two batches would double it. With far fewer slots, every batch is slow.", cmp.Or(slots, defaultSlots))
 		}
 		// A limit on the whole task queue holds each of its workers too.
 		allowed := func(perSecond float64) bool { return perSecond >= 100 && perSecond <= 500 }
 		if !allowed(options.WorkerActivitiesPerSecond) && !allowed(options.TaskQueueActivitiesPerSecond) {
-			step.Failf("The worker's WorkerActivitiesPerSecond is %v, and should be 500.\n\nThat is what the bank "+
-				"allows, and 0 means 100,000. Slots alone set no rate: the faster the bank answers or fails, the "+
-				"faster they call it. Far below 500, the slots are idle.", options.WorkerActivitiesPerSecond)
+			step.Failf("The worker may start %.0f activities a second, and the bank allows 500.\n\nSlots alone set no rate: the "+
+				"faster the bank answers or fails, the faster they call it. Far below 500, the slots are idle.",
+				cmp.Or(options.WorkerActivitiesPerSecond, options.TaskQueueActivitiesPerSecond, defaultRate))
 		}
 		if !options.DisableEagerActivities && options.TaskQueueActivitiesPerSecond == 0 {
 			step.Failf("The worker has a rate limit, and still takes eager activities.\n\nUp to 3 from each workflow " +
 				"task come straight back to it, and skip the limit. A sliding window asks for a few at a time, so " +
-				"that can be most of them. Set DisableEagerActivities.")
+				"that can be most of them. Find the option that turns them off.")
 		}
 
 		// The workflow asks for more than the worker will take.

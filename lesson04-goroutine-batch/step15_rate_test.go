@@ -86,7 +86,7 @@ func checkSlowRate(step *labtest.Step) {
 	labtest.Meet(step, slow, pool.InterestAccrualBatchGoroutines, func() pool.BatchInput {
 		return labtest.With(step, inputFor(slow, 100), struct{ Rate float64 }{0.02})
 	}, sim.Own("The input's Rate is 0.02, so 40 accounts need over 32 minutes.")).MustFinish(long).
-		MustNotBeFasterThan(31*time.Minute, long)
+		MustTakeAtLeast(31*time.Minute, long)
 
 	b := step.NewBank(sim.Config{Accounts: 1})
 	b.Observe(func(sim.Call) {

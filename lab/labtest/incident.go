@@ -183,18 +183,10 @@ func (o Outcome) MustNotTakeOver(limit time.Duration, advice string) Outcome {
 	return o
 }
 
-// MustTakeAtLeast keeps a batch from giving up early.
+// MustTakeAtLeast keeps a batch from giving up early, or from working faster than it may.
 func (o Outcome) MustTakeAtLeast(limit time.Duration, advice string) Outcome {
 	if o.Took < limit {
-		o.failf(advice, "Your batch gave up after %v.", o.Took.Round(time.Second))
-	}
-	return o
-}
-
-// MustNotBeFasterThan keeps a batch to a rate.
-func (o Outcome) MustNotBeFasterThan(limit time.Duration, advice string) Outcome {
-	if o.Took < limit {
-		o.failf(advice, "Your batch took only %v.", o.Took.Round(time.Second))
+		o.failf(advice, "Your batch ended after only %v.", o.Took.Round(time.Second))
 	}
 	return o
 }

@@ -5,6 +5,7 @@ package children_test
 // time whenever every workflow is waiting, so three days pass in a moment.
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
@@ -85,6 +86,17 @@ func checkUnusualSignals(step *labtest.Step) {
 		step.Failf("%s", `Somebody typed {"Approve": true}, and a real approval came a day later. The account was not paid.`+"\n\n"+
 			"JSON with a misspelt name decodes without an error, and leaves Approved false. That is not a refusal. "+
 			"Receive into a struct of your own, whose Approved is a *bool.")
+	}
+
+	b, env = approvalEnv(step)
+	env.RegisterDelayedCallback(func() {
+		env.SignalWorkflowSkippingWorkflowTask(children.ApprovalSignal, json.RawMessage(`{"Approved": true, "By": 5}`))
+		env.SignalWorkflow(children.ApprovalSignal, json.RawMessage(`{"Approve": false}`))
+	}, day)
+	if env.ExecuteWorkflow(children.InterestAccrualAccount, account(0)); b.Entry(period, 0).Credits > 0 {
+		step.Failf("%s", `Somebody typed {"Approved": true, "By": 5}, and then {"Approve": false}. Neither is an Approval, and the account was paid.`+"\n\n"+
+			"The SDK skips a signal that does not decode. But the fields that it has filled in stay, and it decodes the next signal "+
+			"into the same value. Receive into a json.RawMessage, and decode that into a new value each time.")
 	}
 
 	// An answer may come while the interest is still being worked out.

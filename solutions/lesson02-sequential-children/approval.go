@@ -1,6 +1,7 @@
 package children
 
 import (
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -55,13 +56,15 @@ func awaitApproval(ctx workflow.Context) error {
 // receiveApproval waits for a signal that says yes or no. People type signals by hand.
 func receiveApproval(ctx workflow.Context) Approval {
 	for {
+		// Receive skips a signal that does not decode, but what it has filled in by then would
+		// stay for the next signal. So take the text, and decode it into a new value.
+		var text json.RawMessage
+		workflow.GetSignalChannel(ctx, ApprovalSignal).Receive(ctx, &text)
 		var typed struct {
 			Approved *bool // a plain bool would take a misspelt name for "no"
 			By       string
 		}
-		// Receive skips a signal that does not decode, where ReceiveWithTimeout panics.
-		workflow.GetSignalChannel(ctx, ApprovalSignal).Receive(ctx, &typed)
-		if typed.Approved != nil {
+		if json.Unmarshal(text, &typed) == nil && typed.Approved != nil {
 			return Approval{Approved: *typed.Approved, By: typed.By}
 		}
 	}

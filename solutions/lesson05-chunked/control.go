@@ -1,6 +1,8 @@
 package chunked
 
 import (
+	"encoding/json"
+
 	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/bank"
@@ -29,8 +31,10 @@ type Progress struct {
 func readPauseSignals(ctx workflow.Context, paused *bool) {
 	signals := workflow.GetSignalChannel(ctx, PauseSignal)
 	for signals.Len() > 0 {
+		// ReceiveAsync skips a signal that does not decode, but may leave a false behind for the next one.
+		var text json.RawMessage
 		var value *bool // a plain bool would take a null for "resume"
-		if signals.ReceiveAsync(&value) && value != nil {
+		if signals.ReceiveAsync(&text) && json.Unmarshal(text, &value) == nil && value != nil {
 			*paused = *value
 		} else {
 			workflow.GetLogger(ctx).Warn("Ignored a signal that is neither true nor false", "Signal", PauseSignal)

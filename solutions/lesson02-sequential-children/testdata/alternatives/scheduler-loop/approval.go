@@ -1,6 +1,7 @@
 package children
 
 import (
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -41,17 +42,29 @@ type notice struct {
 	Approved  *bank.Cents // nil when the wait begins
 }
 
+// answer is a signal as somebody typed it. Approved is nil unless it is a real Approval.
+type answer struct {
+	Approved *bool
+	By       string
+}
+
+func decodeAnswer(text json.RawMessage) (a answer) {
+	if json.Unmarshal(text, &a) != nil {
+		return answer{}
+	}
+	return a
+}
+
 // awaitApproval returns nil only if a person says yes within ApprovalTimeout.
 func awaitApproval(ctx workflow.Context, accountID string, status *Status) error {
-	var approval struct {
-		Approved *bool
-		By       string
-	}
+	var approval answer
 	var received bool
 	approvals := workflow.GetSignalChannel(ctx, ApprovalSignal)
 	workflow.Go(ctx, func(ctx workflow.Context) {
 		for approval.Approved == nil {
-			approvals.Receive(ctx, &approval)
+			var text json.RawMessage
+			approvals.Receive(ctx, &text)
+			approval = decodeAnswer(text)
 		}
 		received = true
 	})
@@ -62,8 +75,12 @@ func awaitApproval(ctx workflow.Context, accountID string, status *Status) error
 	status.AwaitingApproval = false
 
 	// A decision that arrives together with a cancellation must not be lost.
-	if err != nil && !received && (!approvals.ReceiveAsync(&approval) || approval.Approved == nil) {
-		return err
+	if err != nil && !received {
+		var text json.RawMessage
+		approvals.ReceiveAsync(&text)
+		if approval = decodeAnswer(text); approval.Approved == nil {
+			return err
+		}
 	}
 	switch {
 	case approval.Approved != nil && *approval.Approved:

@@ -1,6 +1,7 @@
 package children
 
 import (
+	"encoding/json"
 	"time"
 
 	"go.temporal.io/sdk/workflow"
@@ -50,7 +51,9 @@ func awaitApproval(ctx workflow.Context) error {
 			Approved *bool
 			By       string
 		}
-		if decided = c.ReceiveAsync(&approval) && approval.Approved != nil; decided && !*approval.Approved {
+		var text json.RawMessage
+		decided = c.ReceiveAsync(&text) && json.Unmarshal(text, &approval) == nil && approval.Approved != nil
+		if decided && !*approval.Approved {
 			verdict = reject(approval.By + " said no")
 		}
 	})

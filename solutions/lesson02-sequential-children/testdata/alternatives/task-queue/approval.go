@@ -1,6 +1,7 @@
 package children
 
 import (
+	"encoding/json"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -65,10 +66,11 @@ func receiveApproval(signals workflow.ReceiveChannel, answer *Approval) bool {
 			Approved *bool
 			By       string
 		}
-		if !signals.ReceiveAsync(&typed) { // it drops signals that do not decode
+		var text json.RawMessage
+		if !signals.ReceiveAsync(&text) {
 			return false
 		}
-		if typed.Approved != nil {
+		if json.Unmarshal(text, &typed) == nil && typed.Approved != nil {
 			*answer = Approval{Approved: *typed.Approved, By: typed.By}
 			return true
 		}

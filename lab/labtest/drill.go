@@ -248,7 +248,7 @@ func (d Drill) CheckLastingTrouble() {
 	const together = "Result.Check looks at all the accounts together. Call it once, on the totals of the whole batch."
 	d.meet(d.newBank(16), settings{}, sim.NewCreditsPanic).MustFail("cannot parse", "Each of those accounts looks stuck by itself. "+together)
 	d.meet(d.newBank(13), settings{}, sim.NewCreditsPanic, sim.DeployAtEveryCall).MustFail("cannot parse", together)
-	d.meet(d.newBank(9), settings{Concurrency: 9, Children: 9, ChunkSize: 9}, sim.StrangeErrors).MustFinish("Give an error of an unknown kind 30 seconds to go away.")
+	d.meet(d.newBank(12), settings{Concurrency: 12, Children: 12, ChunkSize: 12}, sim.StrangeErrors).MustFinish("Give an error of an unknown kind 30 seconds to go away.")
 
 	const slow = "Every call may take the CallTimeout, also a witness's. An attempt needs time for many such calls: see Limits.ForAttempt."
 	d.meet(d.newBank(4), settings{CallTimeout: 2 * time.Minute}, sim.StuckAccount, sim.SlowCalls.For(70*time.Second),

@@ -35,7 +35,7 @@ var (
 			})
 		}}
 
-	StrangeErrors = Incident{Lasts: 15 * time.Second, Story: "For {time} every call fails with an error of no known kind.",
+	StrangeErrors = Incident{Lasts: 25 * time.Second, Story: "For {time} every call fails with an error of no known kind.",
 		plan: func(b *Bank, lasts time.Duration) {
 			until := time.Now().Add(lasts)
 			b.Intercept(func(context.Context, Call) error {

@@ -51,9 +51,18 @@ func TestStep07_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 
 		again := order
 		again.CardToken, again.Cart = "card-2", cartOf("FR", 500, 1)
-		if _ = server.Start(checkout.QuickCheckoutWorkflow, again).Wait(nil); len(payments.Taken()) != 1 {
+		callsBefore := payments.Calls()
+		err := server.Start(checkout.QuickCheckoutWorkflow, again).Wait(nil)
+		if len(payments.Taken()) != 1 {
 			step.Failf("The same order was submitted again, with another card and a new price, and was charged a second time.\n\n" +
 				"A customer who got no answer does that. Make the key from the order's ID alone.")
+		}
+		if err == nil {
+			step.Failf("The same order was submitted again with a new price, and got a receipt for it. That price was never charged.\n\n" +
+				"The provider answered with shop.ErrAmountChanged. Fail the checkout.")
+		} else if saysUnknown(err) || payments.Calls() > callsBefore+1 {
+			step.Failf("The provider answered with shop.ErrAmountChanged. The charge was retried, or the checkout ended with the type " +
+				"shop.ChargeUnknown.\n\nThe customer would submit that order again and again. Return a non-retryable error.")
 		}
 
 		long := strings.Repeat("order-1", 12)
@@ -77,8 +86,8 @@ func TestStep07_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 		}
 
 		order.ID, order.CardToken = "order-3", sim.DeclinedCard
-		callsBefore := payments.Calls()
-		err := server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil)
+		callsBefore = payments.Calls()
+		err = server.Start(checkout.QuickCheckoutWorkflow, order).Wait(nil)
 		if calls := payments.Calls() - callsBefore; err == nil || calls != 1 {
 			step.Failf("A declined card should fail the checkout after one try. It was tried %d times.\n\nReturn "+
 				"shop.ErrDeclined as a non-retryable error: the answer will not change, and card networks penalise repeats.", calls)
@@ -115,7 +124,7 @@ func checkNoAnswer(step *labtest.Step) {
 			return fmt.Errorf("send the charge: %w", silence)
 		}))
 		if calls.Load() < 2 {
-			step.Failf("The provider's client said %q, and the charge was not tried again.\n\nOnly a decline is an answer. "+
+			step.Failf("The provider's client said %q, and the charge was not tried again.\n\nOnly a refusal is an answer. "+
 				"Return any other error so that Temporal retries it.", silence)
 		}
 		requireUnknown(step, err, fmt.Sprintf("Each ended with %q.", silence))

@@ -47,8 +47,8 @@ func TestStep11_AnAccountWaitsDaysForApproval(t *testing.T) {
 		env.ExecuteWorkflow(children.InterestAccrualAccount, account(0))
 		if !temporal.IsCanceledError(env.GetWorkflowError()) {
 			step.Failf("An account was cancelled while it waited for approval, and did not end as cancelled.\n\nTreated as a " +
-				"timeout, it records a good account as failed. AwaitWithTimeout returns the cancellation as its error, if you " +
-				"wait before you disconnect the context.")
+				"timeout, it records a good account as failed. A cancellation also ends a timer, so look at ctx.Err(). " +
+				"Wait before you disconnect the context.")
 		}
 		checkStatusOf(step, env.QueryWorkflow, 0, children.Status{Interest: b.Interest(0)})
 	})
@@ -97,6 +97,14 @@ func checkUnusualSignals(step *labtest.Step) {
 		step.Failf("%s", `Somebody typed {"Approved": true, "By": 5}, and then {"Approve": false}. Neither is an Approval, and the account was paid.`+"\n\n"+
 			"The SDK skips a signal that does not decode. But the fields that it has filled in stay, and it decodes the next signal "+
 			"into the same value. Receive into a json.RawMessage, and decode that into a new value each time.")
+	}
+
+	// While no worker runs, signals and timers wait on the server. The next worker gets them in one workflow task.
+	b, env = approvalEnv(step)
+	env.RegisterDelayedCallback(func() { env.SignalWorkflowSkippingWorkflowTask(children.ApprovalSignal, yes) }, children.ApprovalTimeout-time.Hour)
+	if env.ExecuteWorkflow(children.InterestAccrualAccount, account(0)); b.Entry(period, 0).Credits == 0 {
+		step.Failf("An approval came in time, but no worker ran until after the timeout. The account was not paid.\n\nThe workflow got " +
+			"the signal and the timer together, and another goroutine may not get its turn first. Wait for both in one Selector, or read the channel before you look at the timer.")
 	}
 
 	// An answer may come while the interest is still being worked out.

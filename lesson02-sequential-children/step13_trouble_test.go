@@ -32,6 +32,7 @@ func TestStep13_TroubleThatPassesNeverFailsTheBatch(t *testing.T) {
 		checkOutageAfterApproval(step)
 		checkLongOutageAfterApproval(step)
 		checkStoppedByHand(step)
+		checkStoppedWhileCreditFails(step)
 
 		run(sim.Deploys).MustFinish(again)
 		const timeout = "The server gives up on a call, or notices a dead worker, when the StartToCloseTimeout ends. Make it the input's CallTimeout."
@@ -120,5 +121,25 @@ func checkStoppedByHand(step *labtest.Step) {
 	if env.ExecuteWorkflow(children.InterestAccrualBatch, batchOf(b)); b.Entry(period, 0).Credits > 0 {
 		step.Failf("An operator cancelled account 0's workflow, and the batch started it again and paid it.\n\n" +
 			"That person wanted no payment. Record the account as failed, or end the batch.")
+	}
+}
+
+// checkStoppedWhileCreditFails cancels a child that no longer listens, and that then pays nothing.
+func checkStoppedWhileCreditFails(step *labtest.Step) {
+	b := step.NewBank(sim.Config{Accounts: 2})
+	b.DownFor(5*time.Minute, "Credit")
+	b.InterceptFirst(func(_ context.Context, call sim.Call) error {
+		if call.Method == "Credit" {
+			<-time.After(2 * time.Second)
+		}
+		return nil
+	})
+	cancel := labtest.Action{After: time.Second, Do: func(env *testsuite.TestWorkflowEnvironment) {
+		env.CancelWorkflowByID(children.AccountWorkflowID(account(0)), "")
+	}}
+	labtest.MeetWith(step, b, children.InterestAccrualBatch, func() children.BatchInput { return batchOf(b) }, []labtest.Action{cancel})
+	if entry := b.Entry(period, 0); entry.Credits > 0 && entry.Starts > 1 {
+		step.Failf("An operator cancelled account 0's workflow while its credit was failing. That child paid nothing, and the batch " +
+			"started another, which paid.\n\nIf the credit fails, look at the context that can be cancelled, and end as Canceled.")
 	}
 }

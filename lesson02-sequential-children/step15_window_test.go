@@ -24,8 +24,12 @@ func TestStep15_SeveralChildrenRunAtOnce(t *testing.T) {
 		if b := step.NewBank(sim.Config{Accounts: 1}); runBatch(step, b, withWindow(step, batchOf(b), -1)).Err == nil {
 			step.Failf("A batch with -1 Children was not refused.\n\nCheck the input before any work begins.")
 		}
-		othersDoNotWait(step, 0, 0)
-		othersDoNotWait(step, 2, 1, 2, 3) // more of them than fit into one run
+		newBank := func() *sim.Bank { return step.NewBank(sim.Config{Accounts: 8}) }
+		othersDoNotWait(step, newBank(), 0, 0)
+		othersDoNotWait(step, newBank(), 2, 1, 2, 3) // more of them than fit into one run
+		failsOnce := newBank()
+		failsOnce.Fail(5, 5, 6, 7) // their children fail, so they come after account 0's second turn
+		othersDoNotWait(step, failsOnce, 2, 0)
 
 		meetWith := func(size int, b *sim.Bank, incidents ...sim.Incident) labtest.Outcome {
 			input := func() children.BatchInput { return withWindow(step, batchOf(b), size) }
@@ -99,9 +103,8 @@ func keepsTheWindowFull(step *labtest.Step) {
 	step.CheckLedger(b, period, chain.Result)
 }
 
-// othersDoNotWait runs 8 accounts, one at a time and limit to a run. Some need an approval, which comes after an hour.
-func othersDoNotWait(step *labtest.Step, limit int, waiting ...int) {
-	b := step.NewBank(sim.Config{Accounts: 8})
+// othersDoNotWait runs the accounts one at a time and limit to a run. Some need an approval, which comes after an hour.
+func othersDoNotWait(step *labtest.Step, b *sim.Bank, limit int, waiting ...int) {
 	for _, n := range waiting {
 		b.RequireApproval(n)
 	}
@@ -114,7 +117,7 @@ func othersDoNotWait(step *labtest.Step, limit int, waiting ...int) {
 				if others := b.Accounts - len(waiting); b.Settled() < others {
 					step.Failf("With ItemsPerExecutionLimit %d, %s waited for approval. After an hour only %d of the other %d were paid.\n\n"+
 						"A child that waits must give up its place. It must not keep its run from ending either: "+
-						"cancel it, and put its account at the end of the list.", limit, sim.Accounts(waiting), b.Settled(), others)
+						"cancel it, and put its account at the end of the list. Accounts that fail may come after it again.", limit, sim.Accounts(waiting), b.Settled(), others)
 				}
 				for _, n := range waiting {
 					// Only the children of this run can be reached.

@@ -1,7 +1,6 @@
 package children
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,15 +23,24 @@ type WitnessInput struct {
 }
 
 // TryWitness takes the call that failed, and makes it for other accounts. It returns nil if the
-// bank answers for any of them. Those accounts are already paid, so this only repeats a call.
+// bank answers for any of them. It changes nothing: it only reads, or repeats a call for a paid account.
 func (a *Activities) TryWitness(ctx context.Context, in WitnessInput) (err error) {
 	defer bank.ShortenPanic()
-	if len(in.Witnesses) == 0 {
-		return a.tryAnyProfile(ctx, in)
+	witnesses := in.Witnesses
+	if onlyReads(in.FailedActivity) && (len(witnesses) == 0 || in.FailedActivity == "ProductBalance") {
+		witnesses = slices.Concat(witnesses, a.strangers(ctx, in.Account.AccountID)) // those that are paid may have no product
 	}
-	for _, i := range rand.Perm(len(in.Witnesses)) {
-		if err = unanswered(a.repeat(ctx, in.FailedActivity, in.Account.Period, in.Witnesses[i])); err == nil {
-			break
+	if len(witnesses) == 0 {
+		return errors.New("there is no witness yet")
+	}
+	for _, i := range rand.Perm(len(witnesses)) {
+		answer := bank.Classify(a.repeat(ctx, in.FailedActivity, in.Account.Period, witnesses[i]))
+		if answer == nil {
+			return nil
+		}
+		// A bank may reject an account before it does the work that is failing. So rejections count only if all get one.
+		if !errors.Is(answer, bank.ErrRejected) {
+			err = answer
 		}
 	}
 	return err
@@ -71,26 +79,21 @@ func (a *Activities) repeat(ctx context.Context, activity, period, id string) (e
 	return err
 }
 
-// tryAnyProfile needs no paid account, but it helps only if the child failed at its first call.
-func (a *Activities) tryAnyProfile(ctx context.Context, in WitnessInput) error {
-	if in.FailedActivity != "LoadProfile" {
-		return errors.New("no account is paid yet")
-	}
-	page, err := a.Bank.ListAccounts(ctx, "", 1000)
-	others := slices.DeleteFunc(page, func(other bank.Account) bool { return other.ID == in.Account.AccountID })
-	if len(others) == 0 {
-		return cmp.Or(bank.Classify(err), errors.New("the bank lists no other account"))
-	}
-	_, err = a.Bank.LoadProfile(ctx, in.Account.Period, others[rand.IntN(len(others))].ID)
-	return unanswered(err)
+// onlyReads reports whether an activity changes nothing, so that any account can be its witness.
+func onlyReads(activity string) bool {
+	return slices.Contains([]string{"LoadProfile", "Balance", "Rate", "LinkedProducts", "ProductBalance", "BonusRate"}, activity)
 }
 
-// unanswered returns nil for a rejection too, because only a bank that works can send a rejection.
-func unanswered(err error) error {
-	if errors.Is(err, bank.ErrRejected) {
-		return nil
+// strangers returns a few other accounts from the bank's list, and different ones each time.
+func (a *Activities) strangers(ctx context.Context, accountID string) (ids []string) {
+	const few = 4
+	page, _ := a.Bank.ListAccounts(ctx, "", 1000) // without it there are only fewer witnesses
+	for _, i := range rand.Perm(len(page)) {
+		if page[i].ID != accountID && len(ids) < few {
+			ids = append(ids, page[i].ID)
+		}
 	}
-	return bank.Classify(err)
+	return ids
 }
 
 // SetAsideInput is an account that was rejected or is stuck.
@@ -112,8 +115,11 @@ func (a *Activities) SetAside(ctx context.Context, in SetAsideInput) (bank.Resul
 	}
 	result, err := teller.SetAside(ctx, in.Account.AccountID, cause)
 	if result.Credited > 0 {
-		note := bank.Failure{AccountID: in.Account.AccountID, Reason: "paid, but perhaps no statement was sent: " + in.Reason}
-		err = unanswered(teller.Bank.RecordFailure(ctx, in.Account.Period, note))
+		note := bank.Failure{AccountID: in.Account.AccountID, Reason: "paid, but perhaps no statement was sent: " + in.Reason, Stuck: in.Stuck}
+		var recorded bool
+		if recorded, err = teller.Record(ctx, note); !recorded {
+			result.Unrecorded++
+		}
 	}
 	if err != nil && !errors.Is(err, bank.ErrUnavailable) && ctx.Err() == nil {
 		return result, temporal.NewNonRetryableApplicationError(err.Error(), "BankBroken", nil)

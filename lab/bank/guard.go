@@ -66,11 +66,12 @@ func guarded[T any](ctx context.Context, timeout time.Duration, call func(contex
 		var a answer[T]
 		defer func() {
 			if value := recover(); value != nil {
-				a.err = fmt.Errorf("panic at %s: %v", panicPlace(), value)
+				a.err = Classify(fmt.Errorf("panic at %s: %v", panicPlace(), value))
 			}
 			answers <- a
 		}()
 		a.value, a.err = call(callCtx)
+		a.err = Classify(a.err) // here, because an error's own methods can panic too
 	}()
 
 	var a answer[T]
@@ -86,7 +87,7 @@ func guarded[T any](ctx context.Context, timeout time.Duration, call func(contex
 	case a.err != nil && callCtx.Err() != nil: // whatever the client calls it, this is our timeout
 		return a.value, fmt.Errorf("%w within %v", errNoAnswer, timeout)
 	}
-	return a.value, Classify(a.err)
+	return a.value, a.err
 }
 
 // panicPlace is the file and line of the panic that its caller has just recovered.

@@ -28,7 +28,7 @@ type Result struct {
 	Failed          int       // not paid
 	Unknown         int       `json:",omitempty"` // the bank could not say whether it paid
 	Stuck           int       `json:",omitempty"` // how many of Failed and Unknown were stuck
-	Unrecorded      int       `json:",omitempty"` // how many of them the bank has no record of
+	Unrecorded      int       `json:",omitempty"` // accounts whose failure the bank would not record
 	Interest        Cents     // the sum paid to the Credited accounts
 	Failures        []Failure `json:",omitempty"` // the first MaxNamedFailures of Failed and Unknown
 }

@@ -75,10 +75,8 @@ func (t Teller) SetAside(ctx context.Context, id string, cause error) (result Re
 		amount, paid, err = t.Bank.Paid(ctx, CreditKey(t.Period, id))
 		return err
 	}
-	// The account is a witness too: to reject it again, the bank must be working.
-	witnesses := func() []witness { return append(t.readingWitnesses(ctx, id), t.reading(ctx, id)) }
 	if err = lookUp(); troubled(err) {
-		err = compare(ctx, err, lookUp, witnesses())
+		err = compare(ctx, err, lookUp, t.bookkeepingWitnesses(ctx, id))
 	}
 
 	failure := Failure{AccountID: id, Reason: cause.Error(), Stuck: errors.Is(cause, ErrStuck)}
@@ -92,18 +90,29 @@ func (t Teller) SetAside(ctx context.Context, id string, cause error) (result Re
 		return result, nil
 	}
 
+	recorded, err := t.Record(ctx, failure)
+	if err != nil {
+		return result, err
+	}
+	failure.Unrecorded = !recorded
+	result.AddFailure(failure)
+	return result, nil
+}
+
+// Record calls RecordFailure. It reports false if the bank works, and will not take this
+// account's record: that must not stop the others. Its errors are like those of SetAside.
+func (t Teller) Record(ctx context.Context, failure Failure) (recorded bool, err error) {
 	record := func() error { return t.Bank.RecordFailure(ctx, t.Period, failure) }
 	if err = record(); errors.Is(err, ErrUnexpected) || (failure.Stuck && troubled(err)) {
-		err = compare(ctx, err, record, witnesses())
+		err = compare(ctx, err, record, t.bookkeepingWitnesses(ctx, failure.AccountID))
 	}
 	switch {
 	case errors.Is(err, ErrRejected), failure.Stuck && errors.Is(err, ErrStuck):
-		failure.Unrecorded = true // the account's own trouble must not stop the others here either
+		return false, nil
 	case errors.Is(err, ErrStuck):
-		return result, callError{ErrBroken, "the bank will not record a failure: " + err.Error()}
+		return false, callError{ErrBroken, "the bank will not record a failure: " + err.Error()}
 	case err != nil:
-		return result, fmt.Errorf("record the failure: %w", err)
+		return false, fmt.Errorf("record the failure: %w", err)
 	}
-	result.AddFailure(failure)
-	return result, nil
+	return true, nil
 }

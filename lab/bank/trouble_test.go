@@ -311,3 +311,50 @@ func TestTrailNoticesOneOldAccountAndAnOverlapBetweenRuns(t *testing.T) {
 	require.ErrorIs(t, trail.Add("f", []string{"g", "b"}), bank.ErrBroken)
 	require.ErrorIs(t, nextRun.Add("f", []string{"e", "g"}), bank.ErrBroken)
 }
+
+func TestARerunFindsAPaidWitnessOutsideItsBatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := sim.NewBank(sim.Config{Accounts: 2000})
+		for n := 10; n < b.Accounts; n++ { // the first batch
+			_, err := bank.Accrue(t.Context(), b, month, sim.ID(n))
+			require.NoError(t, err)
+		}
+		b.Reject(0, 1, 2, 3, 4, 5, 6, 7, 8)
+		b.StickCredit(9)
+		teller := bank.Teller{Bank: bank.Guard(b, time.Minute), Period: month, Witnesses: bank.Witnesses(b.All()[:10])}
+
+		_, err := teller.Accrue(t.Context(), sim.ID(9), 5)
+
+		require.ErrorIs(t, err, bank.ErrStuck)
+		require.Equal(t, 1990, b.Audit(month).Credited)
+		require.Empty(t, b.Audit(month).CreditedTwice)
+	})
+}
+
+func TestRejectionsShowThatTheBankWorksOnlyIfMostWitnessesGetOne(t *testing.T) {
+	for frozen, want := range map[int]error{1: bank.ErrUnavailable, 3: bank.ErrUnavailable, 7: bank.ErrStuck} {
+		synctest.Test(t, func(t *testing.T) {
+			b := sim.NewBank(sim.Config{Accounts: 9})
+			teller := tellerOf(scripted{b, func(_ context.Context, id string) error {
+				if sim.Number(id) < frozen {
+					return bank.ErrRejected
+				}
+				return bank.ErrUnavailable
+			}}, b.All()[:8])
+			for range 20 { // witnesses are asked in a random order
+				_, err := teller.Accrue(t.Context(), sim.ID(8), 5)
+				require.ErrorIs(t, err, want, "%d frozen", frozen)
+			}
+		})
+	}
+}
+
+type apiError struct{ text string }
+
+func (e *apiError) Error() string { return e.text }
+
+func TestGuardOutlastsAnErrorThatIsANilPointer(t *testing.T) {
+	b := bank.Guard(scripted{interestDue: func(context.Context, string) error { return (*apiError)(nil) }}, time.Minute)
+	_, err := b.InterestDue(t.Context(), month, sim.ID(0))
+	require.ErrorIs(t, err, bank.ErrUnexpected)
+}

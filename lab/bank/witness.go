@@ -46,7 +46,7 @@ func Witnesses(accounts []Account) []string {
 	return ids
 }
 
-// witness makes a call for another account, and returns nil if the bank works.
+// witness makes a call for another account, and returns its error.
 type witness func() error
 
 // compare takes turns between a call that has just failed and a witness's. It
@@ -68,7 +68,7 @@ func compare(ctx context.Context, failure error, call func() error, witnesses []
 		if err := backOff(ctx, round); err != nil {
 			return err
 		}
-		if working() != nil {
+		if unlessRejected(working()) != nil {
 			return cmp.Or(ctx.Err(), error(callError{ErrUnavailable, failure.Error()}))
 		}
 		if round == stuckRounds || (errors.Is(failure, errNoAnswer) && hung > hungFor) || (round >= 2 && time.Since(began) > slowFor) {
@@ -82,23 +82,13 @@ func compare(ctx context.Context, failure error, call func() error, witnesses []
 // errors fail the batch, so those get time to pass.
 func findWorking(ctx context.Context, failure error, call func() error, witnesses []witness) (witness, error) {
 	for began, try := time.Now(), 0; ; try++ {
-		unavailable := 0
-		for _, i := range rand.Perm(len(witnesses)) {
-			err := witnesses[i]()
-			if err == nil {
-				return witnesses[i], failure
-			}
-			if errors.Is(err, ErrUnavailable) {
-				unavailable++
-			}
-			if unavailable == 2 || ctx.Err() != nil {
-				break
-			}
-		}
+		working, unavailable := askAround(ctx, witnesses)
 		switch {
+		case working != nil:
+			return working, failure
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case unavailable > 0 || errors.Is(failure, ErrUnavailable):
+		case unavailable || errors.Is(failure, ErrUnavailable):
 			return nil, callError{ErrUnavailable, failure.Error()}
 		case time.Since(began) > brokenAfter:
 			return nil, callError{ErrBroken, fmt.Sprint(ErrBroken, " for every account that was tried: ", failure)}
@@ -110,6 +100,34 @@ func findWorking(ctx context.Context, failure error, call func() error, witnesse
 			return nil, failure
 		}
 	}
+}
+
+// askAround returns a witness that works, or else says whether any was unavailable.
+//
+// A rejection is weak proof: a bank may check an account's status before it does the
+// work that is failing. So it counts only if most of the witnesses get one.
+func askAround(ctx context.Context, witnesses []witness) (working witness, anyUnavailable bool) {
+	var rejected, unavailable, failed int
+	for _, i := range rand.Perm(len(witnesses)) {
+		switch err := witnesses[i](); {
+		case err == nil:
+			return witnesses[i], false
+		case errors.Is(err, ErrRejected):
+			working = witnesses[i]
+			rejected++
+		case errors.Is(err, ErrUnavailable):
+			unavailable++
+		default:
+			failed++
+		}
+		if unavailable == rejected+2 || ctx.Err() != nil {
+			break
+		}
+	}
+	if rejected <= unavailable+failed {
+		working = nil
+	}
+	return working, unavailable > 0
 }
 
 // troubled reports whether a call got no answer. A rejection is an answer.
@@ -124,8 +142,7 @@ func without(ids []string, id string) []string {
 func (t Teller) readingWitnesses(ctx context.Context, id string) (witnesses []witness) {
 	ids := t.Witnesses
 	if t.Borrow || len(ids) < witnessCount {
-		page, _ := t.Bank.ListAccounts(ctx, "", 2000) // without it there are only fewer witnesses
-		ids = slices.Concat(ids, Witnesses(page))
+		ids = slices.Concat(ids, t.strangers(ctx, witnessCount))
 	}
 	for _, other := range without(ids, id) {
 		witnesses = append(witnesses, t.reading(ctx, other))
@@ -133,14 +150,27 @@ func (t Teller) readingWitnesses(ctx context.Context, id string) (witnesses []wi
 	return witnesses
 }
 
+// bookkeepingWitnesses include the account itself: to reject it again, the bank must be working.
+func (t Teller) bookkeepingWitnesses(ctx context.Context, id string) []witness {
+	return append(t.readingWitnesses(ctx, id), t.reading(ctx, id))
+}
+
 func (t Teller) reading(ctx context.Context, id string) witness {
 	return func() error {
 		_, err := t.Bank.InterestDue(ctx, t.Period, id)
-		return unlessRejected(err)
+		return err
 	}
 }
 
-// unlessRejected drops a witness's rejection, since only a bank that works can send one.
+// strangers picks accounts from the bank's own list, and different ones each time.
+func (t Teller) strangers(ctx context.Context, most int) (ids []string) {
+	page, _ := t.Bank.ListAccounts(ctx, "", 2000) // without it there are only fewer witnesses
+	for _, i := range rand.Perm(len(page))[:min(len(page), most)] {
+		ids = append(ids, page[i].ID)
+	}
+	return ids
+}
+
 func unlessRejected(err error) error {
 	if errors.Is(err, ErrRejected) {
 		return nil
@@ -148,15 +178,12 @@ func unlessRejected(err error) error {
 	return err
 }
 
-// payingWitnesses repeat a credit that was paid. If there is none, they pay a spare. They
-// never pay any other account: that one may have been reported as failed already.
-func (t Teller) payingWitnesses(ctx context.Context, id string) (witnesses []witness) {
-	for _, other := range without(t.Witnesses, id) {
-		if amount, paid, err := t.Bank.Paid(ctx, CreditKey(t.Period, other)); err == nil && paid {
-			witnesses = append(witnesses, func() error {
-				return unlessRejected(t.Bank.Credit(ctx, newCredit(t.Period, other, amount)))
-			})
-		}
+// payingWitnesses repeat a credit that was paid, by this batch or by an earlier one. If there is none,
+// they pay a spare. They never pay any other account: that one may have been reported as failed already.
+func (t Teller) payingWitnesses(ctx context.Context, id string) []witness {
+	witnesses := t.repeatingCredits(ctx, without(t.Witnesses, id))
+	if len(witnesses) == 0 {
+		witnesses = t.repeatingCredits(ctx, without(t.strangers(ctx, witnessCount/2), id))
 	}
 	if len(witnesses) > 0 || t.Spares == nil {
 		return witnesses
@@ -164,8 +191,20 @@ func (t Teller) payingWitnesses(ctx context.Context, id string) (witnesses []wit
 	for _, spare := range without(t.Spares(), id) {
 		witnesses = append(witnesses, func() error {
 			_, err := Accrue(ctx, t.Bank, t.Period, spare)
+			if errors.Is(err, ErrRejected) {
+				return errors.New("the spare never reached its credit")
+			}
 			return err
 		})
+	}
+	return witnesses
+}
+
+func (t Teller) repeatingCredits(ctx context.Context, ids []string) (witnesses []witness) {
+	for _, id := range ids {
+		if amount, paid, err := t.Bank.Paid(ctx, CreditKey(t.Period, id)); err == nil && paid {
+			witnesses = append(witnesses, func() error { return t.Bank.Credit(ctx, newCredit(t.Period, id, amount)) })
+		}
 	}
 	return witnesses
 }

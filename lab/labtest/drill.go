@@ -266,6 +266,16 @@ func (d Drill) CheckLastingTrouble() {
 	d.meet(b, settings{Concurrency: 9}, sim.Own("The last 9 of 20 accounts are always unavailable. When only they are left, the bank is down for a minute.")).
 		MustFinish("Stuck accounts are useless as witnesses for each other. Choose witnesses from the whole batch.")
 
+	b, back := d.newBank(10, 0), time.Now().Add(10*time.Minute)
+	b.Intercept(func(_ context.Context, call sim.Call) error {
+		if opens := call.Method == "InterestDue" || call.Method == "LoadProfile"; opens && call.Account > 0 && time.Now().Before(back) {
+			return bank.ErrUnavailable
+		}
+		return nil
+	})
+	d.meet(b, settings{Concurrency: 4}, sim.Own("For 10 minutes the bank can work on no account. It still rejects account 0, which is frozen.")).
+		MustFinish("One witness's rejection does not show that the bank works.")
+
 	b = d.newBank(2, 0)
 	var refusals atomic.Int32
 	b.Intercept(func(_ context.Context, call sim.Call) error {

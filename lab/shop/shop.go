@@ -51,8 +51,8 @@ func VATRates() map[string]int {
 // Charge is a request to take money from a card.
 type Charge struct {
 	// IdempotencyKey makes the request safe to repeat: the provider answers a key
-	// that it has seen before with the first charge's ID, and takes nothing. An
-	// empty key is always charged.
+	// that it has seen before with the first charge's ID, and takes nothing. If
+	// the amount differs, it answers with ErrAmountChanged. An empty key is always charged.
 	IdempotencyKey string
 	CardToken      string
 	Amount         Cents
@@ -62,6 +62,10 @@ type Charge struct {
 var (
 	// ErrDeclined means that the card was refused. Asking again gets the same answer.
 	ErrDeclined = errors.New("card declined")
+
+	// ErrAmountChanged means that the key has been charged before, with another amount.
+	// Nothing more was taken. Asking again gets the same answer.
+	ErrAmountChanged = errors.New("already charged, with another amount")
 
 	// ErrUnavailable means that no answer came. The money may have been taken.
 	ErrUnavailable = errors.New("payment provider unavailable")

@@ -46,6 +46,9 @@ func (p *Payments) Charge(_ context.Context, charge shop.Charge) (string, error)
 		i = len(p.taken)
 		p.taken = append(p.taken, charge)
 	}
+	if taken := p.taken[i].Amount; taken != charge.Amount {
+		return "", fmt.Errorf("charge-%d took %d cents: %w", i+1, taken, shop.ErrAmountChanged)
+	}
 	if charge.CardToken == LostReplyCard && !p.replyLost {
 		p.replyLost = true
 		return "", errNoReply

@@ -42,7 +42,7 @@ type Reply struct {
 
 // causes are the errors that keep their identity across the wire. Any other
 // arrives as the first.
-var causes = []error{bank.ErrUnavailable, bank.ErrRejected, shop.ErrDeclined, shop.ErrUnavailable}
+var causes = []error{bank.ErrUnavailable, bank.ErrRejected, shop.ErrDeclined, shop.ErrAmountChanged, shop.ErrUnavailable}
 
 // Serve offers the world to workers in other processes, so that the ledger
 // outlives them. It listens on loopback, on a free port if port is 0, until

@@ -68,5 +68,8 @@ func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (stri
 	if errors.Is(err, shop.ErrDeclined) {
 		return "", temporal.NewNonRetryableApplicationError("the card was declined", "CardDeclined", err)
 	}
+	if errors.Is(err, shop.ErrAmountChanged) { // a receipt would show a price that was never charged
+		return "", temporal.NewNonRetryableApplicationError("the order has changed since it was paid", "OrderChanged", err)
+	}
 	return chargeID, err
 }

@@ -1,6 +1,7 @@
 package children
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -52,10 +53,12 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 		return 0, err
 	}
 	// Money is about to move. From here the account is finished even if it is cancelled.
+	cancellable := ctx
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
 	credit := CreditInput{Account: account, Amount: interest}
 	if err := workflow.ExecuteActivity(ctx, activities.CreditInterest, credit).Get(ctx, nil); err != nil {
-		return 0, fmt.Errorf("credit the interest: %w", err)
+		// The batch starts a failed child again, and must not do that to a cancelled one.
+		return 0, cmp.Or(cancellable.Err(), fmt.Errorf("credit the interest: %w", err))
 	}
 
 	err = announceCredit(ctx, account, profile)

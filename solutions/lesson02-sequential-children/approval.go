@@ -35,17 +35,27 @@ type Approval struct {
 
 // awaitApproval returns nil once a person has approved. The wait holds no worker.
 func awaitApproval(ctx workflow.Context) error {
-	var approval Approval
-	received := false
-	workflow.Go(ctx, func(ctx workflow.Context) {
-		approval = receiveApproval(ctx)
-		received = true
-	})
-	inTime, err := workflow.AwaitWithTimeout(ctx, ApprovalTimeout, func() bool { return received })
+	ctx, stopTimer := workflow.WithCancel(ctx)
+	defer stopTimer()
+	timer := workflow.NewTimer(ctx, ApprovalTimeout)
+
+	// After a time with no worker, an answer and the timer can arrive in one workflow
+	// task. A Selector takes them in the order in which they happened.
+	var approval *Approval
+	timerEnded := false
+	selector := workflow.NewSelector(ctx).
+		AddReceive(workflow.GetSignalChannel(ctx, ApprovalSignal), func(signals workflow.ReceiveChannel, _ bool) {
+			approval = readApproval(signals)
+		}).
+		AddFuture(timer, func(workflow.Future) { timerEnded = true })
+	for approval == nil && !timerEnded {
+		selector.Select(ctx)
+	}
+
 	switch {
-	case err != nil:
-		return err // cancelled, which is not the account's failure
-	case !inTime:
+	case approval == nil && ctx.Err() != nil:
+		return ctx.Err() // cancelled, which is not the account's failure
+	case approval == nil:
 		return reject(fmt.Sprint("nobody approved it within ", ApprovalTimeout))
 	case !approval.Approved:
 		return reject("approval refused by " + approval.By)
@@ -53,19 +63,18 @@ func awaitApproval(ctx workflow.Context) error {
 	return nil
 }
 
-// receiveApproval waits for a signal that says yes or no. People type signals by hand.
-func receiveApproval(ctx workflow.Context) Approval {
-	for {
-		// Receive skips a signal that does not decode, but what it has filled in by then would
-		// stay for the next signal. So take the text, and decode it into a new value.
-		var text json.RawMessage
-		workflow.GetSignalChannel(ctx, ApprovalSignal).Receive(ctx, &text)
-		var typed struct {
-			Approved *bool // a plain bool would take a misspelt name for "no"
-			By       string
-		}
-		if json.Unmarshal(text, &typed) == nil && typed.Approved != nil {
-			return Approval{Approved: *typed.Approved, By: typed.By}
-		}
+// readApproval returns nil unless the next signal says yes or no. People type signals by hand.
+func readApproval(signals workflow.ReceiveChannel) *Approval {
+	// The SDK skips a signal that does not decode, but what it has filled in by then would
+	// stay for the next signal. So take the text, and decode it into a new value.
+	var text json.RawMessage
+	signals.ReceiveAsync(&text)
+	var typed struct {
+		Approved *bool // a plain bool would take a misspelt name for "no"
+		By       string
 	}
+	if json.Unmarshal(text, &typed) != nil || typed.Approved == nil {
+		return nil
+	}
+	return &Approval{Approved: *typed.Approved, By: typed.By}
 }

@@ -41,7 +41,13 @@ func accrue(ctx, childCtx workflow.Context, account AccountInput, trouble *Troub
 	case temporal.IsCanceledError(err) && childCtx.Err() != nil:
 		trouble.postpone(account)
 		return bank.Result{}, nil
-	case temporal.IsCanceledError(err), temporal.IsTerminatedError(err):
+	case temporal.IsTerminatedError(err):
+		// Nothing has stopped its activity, so a credit may still be on its way.
+		if err := workflow.Sleep(ctx, account.ForCall()); err != nil {
+			return bank.Result{}, err
+		}
+		fallthrough
+	case temporal.IsCanceledError(err):
 		return setAside(ctx, SetAsideInput{Account: account, Reason: "somebody stopped its workflow"})
 	}
 

@@ -61,11 +61,13 @@ func (w *window) free(accountID string) {
 	}
 }
 
-// close lets the accounts at work finish, and then cancels those that wait.
+// close lets the accounts at work finish, and then cancels those that wait if postpone says so.
 // A batch that is failing leaves the rest to the ParentClosePolicy.
-func (w *window) close(ctx workflow.Context, failing func() bool) {
+func (w *window) close(ctx workflow.Context, postpone, failing func() bool) {
 	ctx, _ = workflow.NewDisconnectedContext(ctx) // so that Await cannot fail
 	_ = workflow.Await(ctx, func() bool { return w.used == 0 })
-	w.closing()
+	if postpone() {
+		w.closing()
+	}
 	_ = workflow.Await(ctx, func() bool { return w.isEmpty() || failing() })
 }

@@ -52,7 +52,7 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 		r.startNext(ctx)
 	}
 	// A new run is not the parent of this run's children, so they must all end first.
-	r.window.close(ctx, r.stopped)
+	r.window.close(ctx, r.othersAreLeft, r.stopped)
 
 	switch {
 	case r.stopped():
@@ -74,6 +74,12 @@ type run struct {
 }
 
 func (r *run) stopped() bool { return r.fatal != nil }
+
+// othersAreLeft reports whether any account has not been postponed yet. If none is, the run
+// waits for its children: accounts that all wait would otherwise go round for ever.
+func (r *run) othersAreLeft() bool {
+	return len(r.Accounts)+len(r.window.places) > len(r.Trouble.Postponed)
+}
 
 // awaitTurn waits until the next account may start, and reports false if none will.
 func (r *run) awaitTurn(ctx workflow.Context) bool {
@@ -100,11 +106,7 @@ func (r *run) startNext(ctx workflow.Context) {
 	account := AccountInput{Period: r.Period, AccountID: next.ID, Limits: r.Limits}
 
 	r.window.start(ctx, next.ID, r.placesFor(next), func(ctx workflow.Context) {
-		childCtx := r.window.untilClosing
-		if r.Trouble.Postponed[next.ID] {
-			childCtx = ctx // only once, or accounts that all wait would go round for ever
-		}
-		switch result, err := accrue(ctx, childCtx, account, &r.Trouble); {
+		switch result, err := accrue(ctx, r.window.untilClosing, account, &r.Trouble); {
 		case err != nil:
 			r.fatal = cmp.Or(r.fatal, fmt.Errorf("at account %s: %w", next.ID, err))
 		case result.Total() == 0:

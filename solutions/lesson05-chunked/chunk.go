@@ -25,6 +25,9 @@ func runWave(ctx workflow.Context, batch *BatchInput, pages *pager) (done bool, 
 		batch.Witnesses = bank.Witnesses(accountsOf(batch.Page))
 	}
 
+	if err := waitWhilePaused(ctx, &batch.Paused); err != nil { // a pause may have come during the listing
+		return false, err
+	}
 	chunks := startChunks(ctx, batch)
 	next, listErr := pages.readWave(ctx, batch, last(batch.Page))
 	if err := cmp.Or(finishChunks(ctx, batch, chunks), listErr); err != nil {

@@ -27,7 +27,7 @@ type Progress struct {
 }
 
 // readPauseSignals reads every signal that has arrived, so that the last one
-// decides. It is called only between waves, which keeps Progress.Paused true to its word.
+// decides. It is called only while no chunk runs, which keeps Progress.Paused true to its word.
 func readPauseSignals(ctx workflow.Context, paused *bool) {
 	signals := workflow.GetSignalChannel(ctx, PauseSignal)
 	for signals.Len() > 0 {

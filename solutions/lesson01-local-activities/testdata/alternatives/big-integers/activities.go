@@ -92,6 +92,8 @@ func (a *Activities) ChargeCard(ctx context.Context, payment shop.Payment) (stri
 	switch {
 	case errors.Is(err, shop.ErrDeclined):
 		return "", temporal.NewNonRetryableApplicationError("the card was declined", cardDeclined, err)
+	case errors.Is(err, shop.ErrAmountChanged):
+		return "", temporal.NewNonRetryableApplicationError("the order was paid at another price", invalidOrder, err)
 	case err != nil:
 		return "", fmt.Errorf("charge order %s: %w", payment.OrderID, err)
 	}

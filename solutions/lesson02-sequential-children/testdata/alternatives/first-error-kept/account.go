@@ -63,6 +63,9 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	a.ctx, _ = workflow.NewDisconnectedContext(a.ctx)
 	a.run("CreditInterest", CreditInput{Account: account, Amount: status.Interest}, nil)
 	paid := a.err == nil
+	if !paid && ctx.Err() != nil {
+		return 0, ctx.Err()
+	}
 	a.run("SendStatement", account, nil)
 	if profile.HasLinkedProducts {
 		a.run("UpdateLinkedProducts", account, nil)

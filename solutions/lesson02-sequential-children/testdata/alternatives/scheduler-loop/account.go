@@ -1,6 +1,7 @@
 package children
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -48,11 +49,11 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
-	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	if err := do(ctx, activities.CreditInterest, CreditInput{Account: account, Amount: status.Interest}); err != nil {
-		return 0, err
+	paying, _ := workflow.NewDisconnectedContext(ctx)
+	if err := do(paying, activities.CreditInterest, CreditInput{Account: account, Amount: status.Interest}); err != nil {
+		return 0, cmp.Or(ctx.Err(), err)
 	}
-	if err := announceCredit(ctx, account, profile); err != nil {
+	if err := announceCredit(paying, account, profile); err != nil {
 		return 0, err
 	}
 	return status.Interest, nil

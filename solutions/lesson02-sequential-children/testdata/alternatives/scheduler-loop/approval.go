@@ -61,12 +61,13 @@ func awaitApproval(ctx workflow.Context, accountID string, status *Status) error
 	var received bool
 	approvals := workflow.GetSignalChannel(ctx, ApprovalSignal)
 	workflow.Go(ctx, func(ctx workflow.Context) {
-		for approval.Approved == nil {
+		// A blocked Receive would take a signal out of the channel before this goroutine has its turn.
+		for workflow.Await(ctx, func() bool { return approvals.Len() > 0 && !received }) == nil {
 			var text json.RawMessage
-			approvals.Receive(ctx, &text)
+			approvals.ReceiveAsync(&text)
 			approval = decodeAnswer(text)
+			received = approval.Approved != nil
 		}
-		received = true
 	})
 
 	status.AwaitingApproval = true
@@ -74,19 +75,18 @@ func awaitApproval(ctx workflow.Context, accountID string, status *Status) error
 	_, err := workflow.AwaitWithTimeout(ctx, ApprovalTimeout, func() bool { return received })
 	status.AwaitingApproval = false
 
-	// A decision that arrives together with a cancellation must not be lost.
-	if err != nil && !received {
-		var text json.RawMessage
-		approvals.ReceiveAsync(&text)
-		if approval = decodeAnswer(text); approval.Approved == nil {
-			return err
-		}
+	// A decision that arrives together with the timeout, or with a cancellation, must not be lost.
+	for text := json.RawMessage(nil); approval.Approved == nil && approvals.ReceiveAsync(&text); text = nil {
+		approval = decodeAnswer(text)
 	}
+	received = true // which ends the goroutine's reading
 	switch {
+	case approval.Approved == nil && err != nil:
+		return err
 	case approval.Approved != nil && *approval.Approved:
 		notifyBatch(ctx, notice{AccountID: accountID, Approved: &status.Interest})
 		return nil
-	case received || err != nil:
+	case approval.Approved != nil:
 		return rejection(fmt.Sprintf("approval refused by %.100s", approval.By))
 	default:
 		return rejection(fmt.Sprintf("no approval within %v", ApprovalTimeout))

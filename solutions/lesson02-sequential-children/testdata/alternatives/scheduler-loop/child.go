@@ -104,9 +104,6 @@ func (b *batch) setAside(ctx workflow.Context, j *job, reason string, stuck bool
 	if result.Credited > 0 && !stuck {
 		b.Health.addWitness(j.account.ID) // frozen, but a rejection shows that the bank works
 	}
-	if !stuck {
-		b.Health.Reader = j.account.ID
-	}
 	b.count(ctx, result)
 	return true
 }
@@ -114,5 +111,5 @@ func (b *batch) setAside(ctx workflow.Context, j *job, reason string, stuck bool
 // count adds a finished account, which also shows that the bank works.
 func (b *batch) count(ctx workflow.Context, result bank.Result) {
 	b.Done.Merge(result)
-	b.Health = Health{Witnesses: b.Health.Witnesses, Reader: b.Health.Reader, MovedAt: workflow.Now(ctx)}
+	b.Health = Health{Witnesses: b.Health.Witnesses, MovedAt: workflow.Now(ctx)}
 }

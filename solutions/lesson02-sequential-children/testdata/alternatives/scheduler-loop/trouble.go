@@ -28,7 +28,6 @@ const (
 // Health is what the batch has learned about the bank.
 type Health struct {
 	Witnesses []string  `json:",omitempty"` // accounts that are paid
-	Reader    string    `json:",omitempty"` // an account that was rejected; a witness for LoadProfile only
 	MovedAt   time.Time `json:",omitzero"`  // the Deadline counts from here
 
 	// These are cleared whenever an account is finished.
@@ -87,9 +86,6 @@ func (b *batch) askWitnesses(ctx workflow.Context, j *job, activity string) (err
 	var witness []string
 	for range max(len(b.Health.Witnesses), 1) {
 		known := b.Health.Witnesses
-		if len(known) == 0 && b.Health.Reader != "" && activity == "LoadProfile" {
-			known = []string{b.Health.Reader}
-		}
 		witness = known[:min(len(known), 1)]
 		if err = ask(witness); err == nil {
 			break

@@ -50,7 +50,7 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 
 	payment := unfinishedPayment{Amount: status.Interest, Waited: workflow.Now(ctx).Sub(began)}
 	if err := pay(ctx, account, profile, payment.Amount); err != nil {
-		return 0, temporal.NewApplicationErrorWithCause("the payment was not finished", paymentUnfinished, err, payment)
+		return 0, cmp.Or(ctx.Err(), temporal.NewApplicationErrorWithCause("the payment was not finished", paymentUnfinished, err, payment))
 	}
 	return status.Interest, nil
 }

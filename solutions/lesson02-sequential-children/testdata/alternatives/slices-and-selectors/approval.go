@@ -32,33 +32,28 @@ type Approval struct {
 	By       string
 }
 
-// awaitApproval selects between the signal and a timer of its own.
+// awaitApproval waits for the channel to fill, with a new timer after each mistyped signal.
 func awaitApproval(ctx workflow.Context) error {
-	timerCtx, stopTimer := workflow.WithCancel(ctx)
-	defer stopTimer()
-
-	var verdict error
-	decided := false
-	selector := workflow.NewSelector(ctx)
-	selector.AddFuture(workflow.NewTimer(timerCtx, ApprovalTimeout), func(timer workflow.Future) {
-		decided = true
-		if verdict = timer.Get(ctx, nil); verdict == nil {
-			verdict = reject("no approval came in time")
+	signals := workflow.GetSignalChannel(ctx, ApprovalSignal)
+	deadline := workflow.Now(ctx).Add(ApprovalTimeout)
+	for {
+		left := max(deadline.Sub(workflow.Now(ctx)), time.Second)
+		if inTime, err := workflow.AwaitWithTimeout(ctx, left, func() bool { return signals.Len() > 0 }); err != nil {
+			return ctx.Err()
+		} else if !inTime {
+			return reject("no approval came in time")
 		}
-	})
-	selector.AddReceive(workflow.GetSignalChannel(ctx, ApprovalSignal), func(c workflow.ReceiveChannel, _ bool) {
+		var text json.RawMessage
 		var approval struct {
 			Approved *bool
 			By       string
 		}
-		var text json.RawMessage
-		decided = c.ReceiveAsync(&text) && json.Unmarshal(text, &approval) == nil && approval.Approved != nil
-		if decided && !*approval.Approved {
-			verdict = reject(approval.By + " said no")
+		switch {
+		case !signals.ReceiveAsync(&text) || json.Unmarshal(text, &approval) != nil || approval.Approved == nil:
+		case *approval.Approved:
+			return nil
+		default:
+			return reject(approval.By + " said no")
 		}
-	})
-	for !decided {
-		selector.Select(ctx)
 	}
-	return verdict
 }

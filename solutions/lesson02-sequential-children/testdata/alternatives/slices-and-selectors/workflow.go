@@ -37,11 +37,8 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 		next, places := input.Accounts[0], needs()
 		input.Accounts = input.Accounts[1:]
 		window.start(ctx, next.ID, places, func(ctx workflow.Context) {
-			account, childCtx := AccountInput{Period: input.Period, AccountID: next.ID, Limits: input.Limits}, ctx
-			if !input.Trouble.Postponed[next.ID] {
-				childCtx = window.untilClosing
-			}
-			outcome, err := accrue(ctx, childCtx, account, &input.Trouble)
+			account := AccountInput{Period: input.Period, AccountID: next.ID, Limits: input.Limits}
+			outcome, err := accrue(ctx, window.untilClosing, account, &input.Trouble)
 			fatal = cmp.Or(fatal, err)
 			if input.Totals.Merge(outcome); outcome.Total() == 0 {
 				input.Later = append(input.Later, next)
@@ -57,7 +54,9 @@ func InterestAccrualBatch(ctx workflow.Context, input BatchInput) (bank.Result, 
 		})
 		full = taken == input.ItemsPerExecutionLimit || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
 	}
-	window.close(ctx, func() bool { return fatal != nil })
+	window.close(ctx, func() bool {
+		return len(input.Accounts)+len(input.Later)+len(window.places) > len(input.Trouble.Postponed)
+	}, func() bool { return fatal != nil })
 
 	if err := cmp.Or(ctx.Err(), fatal); err != nil {
 		return bank.Result{}, fmt.Errorf("%s: %w", input.Totals.Summary(), err)

@@ -1,6 +1,12 @@
 package chunked
 
-import "temporallab/lab/bank"
+import (
+	"errors"
+
+	"go.temporal.io/sdk/workflow"
+
+	"temporallab/lab/bank"
+)
 
 const (
 	// ProgressQuery is answered with a Progress.
@@ -16,4 +22,14 @@ type Progress struct {
 	Cursor string
 	Totals bank.Result
 	Paused bool // the batch is standing still: no chunk is running
+}
+
+// errPaused sends a wave that is listed, and has not begun, back to the event loop.
+var errPaused = errors.New("paused")
+
+func waitWhilePaused(_ workflow.Context, paused *bool) error {
+	if *paused {
+		return errPaused
+	}
+	return nil
 }

@@ -2,6 +2,7 @@
 package chunked
 
 import (
+	"errors"
 	"fmt"
 
 	"go.temporal.io/sdk/workflow"
@@ -59,7 +60,9 @@ func InterestAccrualBatchChunked(ctx workflow.Context, input BatchInput) (bank.R
 			begun, running = true, true
 			chunk, ended := workflow.NewFuture(ctx)
 			workflow.Go(ctx, func(ctx workflow.Context) {
-				done, err = runWave(ctx, &input, &pages)
+				if done, err = runWave(ctx, &input, &pages); errors.Is(err, errPaused) {
+					err = nil
+				}
 				ended.SetValue(nil)
 			})
 			events.AddFuture(chunk, finish)

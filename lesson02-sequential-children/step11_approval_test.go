@@ -104,7 +104,7 @@ func checkUnusualSignals(step *labtest.Step) {
 	env.RegisterDelayedCallback(func() { env.SignalWorkflowSkippingWorkflowTask(children.ApprovalSignal, yes) }, children.ApprovalTimeout-time.Hour)
 	if env.ExecuteWorkflow(children.InterestAccrualAccount, account(0)); b.Entry(period, 0).Credits == 0 {
 		step.Failf("An approval came in time, but no worker ran until after the timeout. The account was not paid.\n\nThe workflow got " +
-			"the signal and the timer together, and another goroutine may not get its turn first. Wait for both in one Selector, or read the channel before you look at the timer.")
+			"the signal and the timer together, and another goroutine may not get its turn first. Wait for both in one Selector.")
 	}
 
 	// An answer may come while the interest is still being worked out.

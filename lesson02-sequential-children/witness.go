@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"go.temporal.io/sdk/temporal"
 
@@ -23,15 +22,20 @@ type WitnessInput struct {
 }
 
 // TryWitness takes the call that failed, and makes it for other accounts. It returns nil if the
-// bank answers for any of them. It changes nothing: it only reads, or repeats a call for a paid account.
-func (a *Activities) TryWitness(ctx context.Context, in WitnessInput) (err error) {
+// bank answers for any of them. It only reads, or repeats a call for an account that is paid.
+func (a *Activities) TryWitness(ctx context.Context, in WitnessInput) error {
 	defer bank.ShortenPanic()
-	witnesses := in.Witnesses
-	if onlyReads(in.FailedActivity) && (len(witnesses) == 0 || in.FailedActivity == "ProductBalance") {
-		witnesses = slices.Concat(witnesses, a.strangers(ctx, in.Account.AccountID)) // those that are paid may have no product
+	err := a.ask(ctx, in, in.Witnesses)
+	noneIsUseful := len(in.Witnesses) == 0 || in.FailedActivity == "ProductBalance" // they may have no product
+	if err != nil && noneIsUseful && safeForAnyAccount(in.FailedActivity) {
+		err = a.ask(ctx, in, a.strangers(ctx, in.Account.AccountID))
 	}
+	return err
+}
+
+func (a *Activities) ask(ctx context.Context, in WitnessInput, witnesses []string) (err error) {
 	if len(witnesses) == 0 {
-		return errors.New("there is no witness yet")
+		return errors.New("there is no witness")
 	}
 	for _, i := range rand.Perm(len(witnesses)) {
 		answer := bank.Classify(a.repeat(ctx, in.FailedActivity, in.Account.Period, witnesses[i]))
@@ -79,9 +83,9 @@ func (a *Activities) repeat(ctx context.Context, activity, period, id string) (e
 	return err
 }
 
-// onlyReads reports whether an activity changes nothing, so that any account can be its witness.
-func onlyReads(activity string) bool {
-	return slices.Contains([]string{"LoadProfile", "Balance", "Rate", "LinkedProducts", "ProductBalance", "BonusRate"}, activity)
+// safeForAnyAccount reports whether repeat changes nothing, even for an account that is not paid.
+func safeForAnyAccount(activity string) bool {
+	return activity != "UpdateLinkedProducts" && activity != "SendStatement"
 }
 
 // strangers returns a few other accounts from the bank's list, and different ones each time.

@@ -122,20 +122,21 @@ func checkPause(step *labtest.Step, c pauseCase, withResult bool) {
 
 // checkPauseWhileListing pauses a batch that waits for its first page, so that no chunk is running.
 func checkPauseWhileListing(step *labtest.Step) {
-	b := step.NewBank(sim.Config{Accounts: 10})
+	b := step.NewBank(sim.Config{Accounts: 20})
 	b.SlowPages(5 * time.Second)
 	input := chunked.BatchInput{Period: period, ChunkSize: 10, Concurrency: oneChunkAtATime}
 	chain := runBatch(step, b, input, func(_ int, env *testsuite.TestWorkflowEnvironment) {
 		env.RegisterDelayedCallback(func() { env.SignalWorkflow(chunked.PauseSignal, pause) }, time.Second)
-		env.RegisterDelayedCallback(env.CancelWorkflow, time.Hour)
+		env.RegisterDelayedCallback(func() {
+			if b.Settled() > 0 && listsPagesApart() {
+				step.Failf("A pause came while the batch was waiting for a page. It then started a chunk, and paid %d accounts.\n\n"+
+					"People pause when the bank is slow. Read the signals just before a chunk starts, and wait for nothing in between.", b.Settled())
+			}
+			env.SignalWorkflow(chunked.PauseSignal, resume)
+		}, time.Hour)
 	})
-	if b.Settled() > 0 && listsPagesApart() {
-		step.Failf("A pause came while the batch was waiting for a page. It then started a chunk, and paid %d accounts.\n\n"+
-			"People pause when the bank is slow. Read the signals just before a chunk starts, and wait for nothing in between.", b.Settled())
-	}
-	if !temporal.IsCanceledError(chain.Err) {
-		step.Must(chain.Err)
-	}
+	step.Must(chain.Err)
+	step.CheckLedger(b, period, chain.Result)
 }
 
 // checkLongPause pauses the third run of a chain for most of a year, and types some wrong signals meanwhile.

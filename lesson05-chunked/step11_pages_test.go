@@ -56,8 +56,9 @@ func TestStep11_SlowPagesPassAndWrongPagesFail(t *testing.T) {
 			MustFinish("The pool finds that out by itself, if a retry gives it the checkpoint.")
 
 		b = newBank()
+		b.StillDue = true
 		b.StickCredit(span(10, 19)...)
-		meet(step, b, input, bank.Limits{}, sim.Own("Credit is always unavailable for every account of the second chunk.")).
+		meet(step, b, input, bank.Limits{}, sim.Own("Credit is always unavailable for every account of the second chunk. The bank lists only unpaid accounts.")).
 			MustFinish("The pool treats that as an outage, unless it has Witnesses from an earlier chunk.")
 
 		drill(step).CheckEveryCall()

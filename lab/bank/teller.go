@@ -99,8 +99,8 @@ func (t Teller) SetAside(ctx context.Context, id string, cause error) (result Re
 	return result, nil
 }
 
-// Record calls RecordFailure. It reports false if the bank works, and will not take this
-// account's record: that must not stop the others. Its errors are like those of SetAside.
+// Record calls RecordFailure. It reports false, and no error, if the bank rejects the record or a
+// stuck account's record is stuck too: that must not stop the others. Its errors are those of SetAside.
 func (t Teller) Record(ctx context.Context, failure Failure) (recorded bool, err error) {
 	record := func() error { return t.Bank.RecordFailure(ctx, t.Period, failure) }
 	if err = record(); errors.Is(err, ErrUnexpected) || (failure.Stuck && troubled(err)) {

@@ -150,7 +150,7 @@ func (t Teller) readingWitnesses(ctx context.Context, id string) (witnesses []wi
 	return witnesses
 }
 
-// bookkeepingWitnesses include the account itself: to reject it again, the bank must be working.
+// bookkeepingWitnesses include the account itself, which may be the only one.
 func (t Teller) bookkeepingWitnesses(ctx context.Context, id string) []witness {
 	return append(t.readingWitnesses(ctx, id), t.reading(ctx, id))
 }

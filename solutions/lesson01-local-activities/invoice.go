@@ -27,7 +27,10 @@ func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, 
 	// Signals wait in their channel, and the last one decides. A goroutine that read
 	// them might not get its turn between the activity's result and this return.
 	for emails := workflow.GetSignalChannel(ctx, shop.InvoiceEmailSignal); emails.Len() > 0; {
-		emails.ReceiveAsync(&invoice.Email)
+		var email string
+		if emails.ReceiveAsync(&email) && email != "" { // a signal with no address changes nothing
+			invoice.Email = email
+		}
 	}
 	return invoice, err
 }

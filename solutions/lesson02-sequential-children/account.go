@@ -1,7 +1,6 @@
 package children
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -29,11 +28,11 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 
 	var profile bank.Profile
 	if err := workflow.ExecuteActivity(ctx, activities.LoadProfile, account).Get(ctx, &profile); err != nil {
-		return 0, fmt.Errorf("load the profile: %w", err)
+		return 0, unlessCancelled(ctx, fmt.Errorf("load the profile: %w", err))
 	}
 	interest, err := workOutInterest(ctx, account, profile)
 	if err != nil {
-		return 0, fmt.Errorf("work out the interest: %w", err)
+		return 0, unlessCancelled(ctx, fmt.Errorf("work out the interest: %w", err))
 	}
 	status.Interest = interest
 
@@ -57,8 +56,7 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
 	credit := CreditInput{Account: account, Amount: interest}
 	if err := workflow.ExecuteActivity(ctx, activities.CreditInterest, credit).Get(ctx, nil); err != nil {
-		// The batch starts a failed child again, and must not do that to a cancelled one.
-		return 0, cmp.Or(cancellable.Err(), fmt.Errorf("credit the interest: %w", err))
+		return 0, unlessCancelled(cancellable, fmt.Errorf("credit the interest: %w", err))
 	}
 
 	err = announceCredit(ctx, account, profile)
@@ -71,6 +69,15 @@ func InterestAccrualAccount(ctx workflow.Context, account AccountInput) (bank.Ce
 		return 0, fmt.Errorf("after the credit was paid: %w", err)
 	}
 	return interest, nil
+}
+
+// unlessCancelled puts a cancellation in place of trouble that may pass. The batch starts a
+// failed child again, and must not do that to a cancelled one.
+func unlessCancelled(ctx workflow.Context, err error) error {
+	if _, rejected := rejection(err); !rejected && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
 }
 
 func workOutInterest(ctx workflow.Context, account AccountInput, profile bank.Profile) (bank.Cents, error) {

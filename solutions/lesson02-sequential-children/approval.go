@@ -40,7 +40,7 @@ func awaitApproval(ctx workflow.Context) error {
 	timer := workflow.NewTimer(ctx, ApprovalTimeout)
 
 	// After a time with no worker, an answer and the timer can arrive in one workflow
-	// task. A Selector takes them in the order in which they happened.
+	// task. A waiting Selector takes whichever happened first.
 	var approval *Approval
 	timerEnded := false
 	selector := workflow.NewSelector(ctx).

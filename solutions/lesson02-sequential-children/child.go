@@ -49,6 +49,8 @@ func accrue(ctx, childCtx workflow.Context, account AccountInput, trouble *Troub
 		fallthrough
 	case temporal.IsCanceledError(err):
 		return setAside(ctx, SetAsideInput{Account: account, Reason: "somebody stopped its workflow"})
+	case failedActivity(err) == "RecordFailure": // no witness can repeat that, and SetAside needs none
+		return setAside(ctx, SetAsideInput{Account: account, Reason: "it was rejected after its credit"})
 	}
 
 	if stuck, fatal := trouble.isStuck(ctx, account, err); !stuck {

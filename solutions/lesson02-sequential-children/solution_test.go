@@ -9,9 +9,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
 
 	"temporallab/lab/bank"
 	"temporallab/lab/coursetest"
@@ -89,4 +93,52 @@ func TestOneFailedNoteAboutAPaidAccountFailsNothing(t *testing.T) {
 
 	require.NoError(t, err)
 	require.True(t, b.Entry(firstAccount.Period, 0).SaysPaid)
+}
+
+func TestARerunFindsAWitnessThatAnEarlierBatchPaid(t *testing.T) {
+	b := sim.NewBank(sim.Config{Accounts: 4})
+	_, err := bank.Accrue(t.Context(), b, firstAccount.Period, sim.ID(2))
+	require.NoError(t, err)
+
+	_, err = activityEnv(b).ExecuteActivity("TryWitness", children.WitnessInput{Account: firstAccount, FailedActivity: "CreditInterest"})
+
+	require.NoError(t, err)
+	require.Equal(t, 1, b.Settled(), "a witness must pay nobody")
+}
+
+func workflowEnv(b *sim.Bank) *testsuite.TestWorkflowEnvironment {
+	env := new(testsuite.WorkflowTestSuite).NewTestWorkflowEnvironment()
+	children.Register(env, b)
+	return env
+}
+
+func TestAPaidAccountWhoseNoteIsRejectedIsCounted(t *testing.T) {
+	b := sim.NewBank(sim.Config{Accounts: 1})
+	b.Intercept(func(_ context.Context, call sim.Call) error {
+		if call.Method == "SendStatement" || call.Method == "RecordFailure" {
+			return bank.ErrRejected
+		}
+		return nil
+	})
+	env := workflowEnv(b)
+	env.ExecuteWorkflow(children.InterestAccrualBatch, children.BatchInput{Period: firstAccount.Period, Accounts: b.All()})
+
+	var result bank.Result
+	require.NoError(t, env.GetWorkflowResult(&result))
+	require.Equal(t, bank.Result{Credited: 1, Unrecorded: 1, Interest: b.Interest(0)}, result)
+}
+
+func TestACancellationThatComesWithAnActivitysErrorIsKept(t *testing.T) {
+	for failing, cancelled := range map[error]bool{bank.ErrUnavailable: true, bank.ErrRejected: false} {
+		b := sim.NewBank(sim.Config{Accounts: 1})
+		b.Intercept(func(context.Context, sim.Call) error { return failing })
+		env := workflowEnv(b)
+		env.ExecuteWorkflow(func(ctx workflow.Context) (bank.Cents, error) {
+			ctx, cancel := workflow.WithCancel(ctx)
+			env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { cancel() })
+			return children.InterestAccrualAccount(ctx, firstAccount)
+		})
+		require.Error(t, env.GetWorkflowError())
+		require.Equal(t, cancelled, temporal.IsCanceledError(env.GetWorkflowError()), "with %v", failing)
+	}
 }

@@ -107,6 +107,7 @@ func findWorking(ctx context.Context, failure error, call func() error, witnesse
 // A rejection is weak proof: a bank may check an account's status before it does the
 // work that is failing. So it counts only if most of the witnesses get one.
 func askAround(ctx context.Context, witnesses []witness) (working witness, anyUnavailable bool) {
+	const enoughForAnOutage = 3 // with fewer, a few stuck witnesses would often hide a bank that works
 	var rejected, unavailable, failed int
 	for _, i := range rand.Perm(len(witnesses)) {
 		switch err := witnesses[i](); {
@@ -120,7 +121,7 @@ func askAround(ctx context.Context, witnesses []witness) (working witness, anyUn
 		default:
 			failed++
 		}
-		if unavailable == rejected+2 || ctx.Err() != nil {
+		if unavailable == rejected+enoughForAnOutage || ctx.Err() != nil {
 			break
 		}
 	}

@@ -212,7 +212,8 @@ func (d Drill) CheckCancelling(atOnce int) {
 				o.failf(advice, "It went on to finish %d more accounts.", b.Settled()-int(settled.Load()))
 			}
 			if !incident.KillAtEveryCall { // each kill costs a timeout
-				o.MustNotTakeOver(after+2*time.Minute, advice)
+				const outage, toGoOn = time.Minute, 90 * time.Second // running work may wait for both, as in any outage
+				o.MustNotTakeOver(after+outage+toGoOn, advice)
 			}
 		}
 	}

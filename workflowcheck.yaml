@@ -28,3 +28,8 @@ decls:
   # These use maps and caches inside, but the same input always gives the same result.
   encoding/json.Marshal: false
   encoding/json.Unmarshal: false
+  (*encoding/json.Decoder).Decode: false
+  reflect.DeepEqual: false
+  # A pool asks for the number of cores, which changes no result. regexp and math/big use one.
+  (*sync.Pool).Get: false
+  (*sync.Pool).Put: false

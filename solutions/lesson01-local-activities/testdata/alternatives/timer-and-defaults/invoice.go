@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"regexp"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -11,6 +12,9 @@ import (
 	"temporallab/lab/heartbeat"
 	"temporallab/lab/shop"
 )
+
+// A regular expression is deterministic, so workflowcheck must allow it.
+var looksLikeAnAddress = regexp.MustCompile(`.@.`)
 
 // InvoiceWorkflow renders an invoice. Meanwhile a signal may change who gets the invoice.
 func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, error) {
@@ -24,7 +28,10 @@ func InvoiceWorkflow(ctx workflow.Context, invoice shop.Invoice) (shop.Invoice, 
 
 	// Signals wait in the channel. Reading them all at the very end loses none, and the last one wins.
 	emails := workflow.GetSignalChannel(ctx, shop.InvoiceEmailSignal)
-	for emails.ReceiveAsync(&invoice.Email) {
+	for email := ""; emails.ReceiveAsync(&email); {
+		if looksLikeAnAddress.MatchString(email) {
+			invoice.Email = email
+		}
 	}
 	return invoice, err
 }

@@ -60,9 +60,12 @@ func TestStep07_ARetriedChargeTakesTheMoneyOnce(t *testing.T) {
 		if err == nil {
 			step.Failf("The same order was submitted again with a new price, and got a receipt for it. That price was never charged.\n\n" +
 				"The provider answered with shop.ErrAmountChanged. Fail the checkout.")
-		} else if saysUnknown(err) || payments.Calls() > callsBefore+1 {
-			step.Failf("The provider answered with shop.ErrAmountChanged. The charge was retried, or the checkout ended with the type " +
-				"shop.ChargeUnknown.\n\nThe customer would submit that order again and again. Return a non-retryable error.")
+		} else if payments.Calls() > callsBefore+1 {
+			step.Failf("The provider answered with shop.ErrAmountChanged, and the charge was tried again.\n\n" +
+				"The answer will not change. Return a non-retryable error from the activity.")
+		} else if saysUnknown(err) {
+			step.Failf("The provider answered with shop.ErrAmountChanged, and the checkout ended with the type shop.ChargeUnknown.\n\n" +
+				"The customer would submit that order again and again. The workflow must treat it as an answer, as it does a decline.")
 		}
 
 		long := strings.Repeat("order-1", 12)

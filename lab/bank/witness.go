@@ -46,6 +46,14 @@ func Witnesses(accounts []Account) []string {
 	return ids
 }
 
+// RandomIDs picks up to so many of the accounts, and different ones each time. So a workflow must not call it.
+func RandomIDs(accounts []Account, most int) (ids []string) {
+	for _, i := range rand.Perm(len(accounts))[:min(len(accounts), most)] {
+		ids = append(ids, accounts[i].ID)
+	}
+	return ids
+}
+
 // witness makes a call for another account, and returns its error.
 type witness func() error
 
@@ -164,12 +172,9 @@ func (t Teller) reading(ctx context.Context, id string) witness {
 }
 
 // strangers picks accounts from the bank's own list, and different ones each time.
-func (t Teller) strangers(ctx context.Context, most int) (ids []string) {
+func (t Teller) strangers(ctx context.Context, most int) []string {
 	page, _ := t.Bank.ListAccounts(ctx, "", 2000) // without it there are only fewer witnesses
-	for _, i := range rand.Perm(len(page))[:min(len(page), most)] {
-		ids = append(ids, page[i].ID)
-	}
-	return ids
+	return RandomIDs(page, most)
 }
 
 func unlessRejected(err error) error {

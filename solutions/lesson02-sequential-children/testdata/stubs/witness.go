@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"go.temporal.io/sdk/temporal"
 
@@ -89,15 +90,11 @@ func safeForAnyAccount(activity string) bool {
 }
 
 // strangers returns a few other accounts from the bank's list, and different ones each time.
-func (a *Activities) strangers(ctx context.Context, accountID string) (ids []string) {
+func (a *Activities) strangers(ctx context.Context, accountID string) []string {
 	const few = 4
 	page, _ := a.Bank.ListAccounts(ctx, "", 1000) // without it there are only fewer witnesses
-	for _, i := range rand.Perm(len(page)) {
-		if page[i].ID != accountID && len(ids) < few {
-			ids = append(ids, page[i].ID)
-		}
-	}
-	return ids
+	others := slices.DeleteFunc(page, func(other bank.Account) bool { return other.ID == accountID })
+	return bank.RandomIDs(others, few)
 }
 
 // SetAsideInput is an account that was rejected or is stuck.
